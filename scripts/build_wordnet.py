@@ -20,13 +20,16 @@ OFFENSIVE_GLOSS = re.compile(
 )
 # WordNet leaves these unmarked, or lists a harmless sense first.
 ALSO_OFFENSIVE = """
-    arse ass asshole bastard bitch bitchy boob bugger chink cock coon crap crappy cunt dick dike dyke fag
-    faggot fagot fuck gook gyp gypsy homo jackass mongoloid mulatto negress negro negroid nigga niggard
-    niggardly nigger piss poof prick pussy queer retard retarded shit shitty slut sluttish spastic squaw tit
-    titty tranny twat wank wanker whore
+    ass bitch bitchy boob bugger cocksucker coon crap crappy dike dyke fag faggot fagot fuck goddam
+    goddamn goddamned gook gyp gypsy homo jackass kaffir mongoloid mulatto negress negro negroid nigga
+    niggard niggardly nigger piss poof prick pussy queer retard retarded shit shitty slattern slut
+    sluttish spastic squaw tit titty tranny twat wank wanker wench whore whoreson
 """
 # WordNet lists the offensive sense of these first, but it is not their usual one.
-NOT_OFFENSIVE = ""
+NOT_OFFENSIVE = """
+    apparatchik colored euphemism gamin indian jerry madhouse mickey mongrel oriental paddy peewee pom
+    ragtag riffraff runt shrimp taco throwaway tom touchy-feely
+"""
 
 Key = tuple[str, str]
 

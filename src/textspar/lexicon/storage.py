@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 TABLES = Path(__file__).parent / "tables"
+CACHED_WORDS = 1 << 15
 
 
 def read_table(name: str) -> Any:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from textspar.lexicon.storage import lookup_form, read_table
+from textspar.lexicon.storage import CACHED_WORDS, lookup_form, read_table
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 
-_CACHED_WORDS = 1 << 15
+
 # Morphy's rules of detachment, as ending:replacement.
 _DETACHMENTS = {
     pos: [rule.split(":") for rule in rules.split()]
@@ -52,7 +52,7 @@ def _numbered_senses(lemma: str) -> list[tuple[int, int]]:
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def senses(lemma: str, pos: str | None = None) -> tuple[Sense, ...]:
     """The senses of a base form: nouns, verbs, adjectives, then adverbs, each commonest first."""
     table, found = _table(), []
@@ -74,7 +74,7 @@ def base_forms(word: str, pos: str) -> tuple[str, ...]:
     return tuple(form for form in dict.fromkeys([word, *forms]) if senses(form, pos))
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def synonyms(word: str, pos: str | None = None) -> tuple[str, ...]:
     """Every inoffensive lemma that shares a sense with the word, in sense order and not inflected."""
     word = lookup_form(word)
@@ -89,7 +89,7 @@ def synonyms(word: str, pos: str | None = None) -> tuple[str, ...]:
     return tuple(lemma for lemma in lemmas if lemma.lower() != word and not is_offensive(lemma))
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def is_offensive(word: str) -> bool:
     """Whether a word, in any inflection, is usually an obscenity or a slur."""
     return not _readings(word).bases.isdisjoint(_table().offensive_words)
@@ -105,7 +105,7 @@ class _Readings:
     antonyms: frozenset[str]
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def _readings(word: str) -> _Readings:
     table = _table()
     bases = {lookup_form(word)}
@@ -139,15 +139,15 @@ def are_antonyms(a: str, b: str) -> bool:
 
 def _negates(negative: str, word: str) -> bool:
     if negative.endswith(("less", "lessly", "lessness")):
-        return word in (negative.replace("less", "ful"), negative.removesuffix("less"))
+        return word == negative.replace("less", "ful")
     prefix = negative.removesuffix(word)
-    if prefix not in _NEGATING_PREFIXES or prefix == negative or len(word) < 3 or not senses(word):
+    if prefix == negative or prefix not in _NEGATING_PREFIXES or _same_side(negative, word):
         return False
-    # "In-" negates adjectives and adverbs, but not "come" or "port". WordNet links the nouns it does negate.
-    return not prefix.startswith("i") or any(
-        senses(negative, pos) and senses(word, pos) and not _same_side(negative, word)
-        for pos in ("adj", "adv")
-    )
+    if prefix.startswith(("un", "non", "anti")):
+        return len(word) > 2 and bool(senses(word))
+    # The others reliably negate only adjectives and adverbs: not "income" or "discover". WordNet itself
+    # links most of the nouns and verbs that they do negate.
+    return any(senses(negative, pos) and senses(word, pos) for pos in ("adj", "adv"))
 
 
 def _same_side(a: str, b: str) -> bool:
