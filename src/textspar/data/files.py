@@ -12,7 +12,7 @@ from typing import Any
 
 from textspar.data.columns import Columns, listing
 from textspar.data.grids import find_header, read_delimited, read_lines, table_under
-from textspar.data.objects import is_collection, table_of
+from textspar.data.objects import table_of
 from textspar.data.table import MAX_BYTES, Table, check_size, take
 from textspar.errors import InputError, describe, import_extra
 
@@ -56,15 +56,27 @@ def _read_bytes(path: Path) -> bytes:
 def _decode(content: bytes) -> tuple[str, list[str]]:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
-    match = from_bytes(content, cp_isolation=encodings, threshold=10, preemptive_behaviour=False).best()
+    # Judged on one character, so that only validity counts. Judged on the text, UTF-8 with look-alikes or
+    # invisible characters passes for cp1252, and short cp1252 for other code pages.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=1000,
+        language_threshold=2,
+        preemptive_behaviour=False,
+    ).best()
     if match is None or "\0" in str(match):
-        raise InputError(f"it is binary or in an unknown encoding. Save it as {_FORMATS}, in UTF-8.")
-    return str(match).lstrip("\ufeff"), []
+        raise InputError(
+            f"it is binary, has NUL characters or is in an unknown encoding. Save it as {_FORMATS}, in UTF-8."
+        )
+    note = "it is not UTF-8 and was read as Windows-1252. If letters look wrong, save it as UTF-8."
+    return str(match).lstrip("\ufeff"), [note] if match.encoding == "cp1252" else []
 
 
 def _read_text(text: str, suffix: str, columns: Columns) -> Table:
-    if not text.strip():
+    if not text.replace("\ufeff", "").strip():
         raise InputError("the file is empty.")
     if _JSON_START.match(text):
         return _read_json(text, columns)
@@ -86,16 +98,22 @@ def _read_text(text: str, suffix: str, columns: Columns) -> Table:
 def _read_json(text: str, columns: Columns) -> Table:
     values = take(_json_values(text))
     whole = values[0]
-    if len(values) > 1 or not is_collection(whole):
-        return table_of(values)
-    if isinstance(whole, dict):
+    if len(values) == 1 and isinstance(whole, list):
+        return table_of(whole)
+    if len(values) == 1 and isinstance(whole, dict):
         tables = [key for key, value in whole.items() if isinstance(value, list) and _holds_records(value)]
-        if columns.recognise(list(whole)):
-            return table_of(whole if all(map(is_collection, whole.values())) else values)
-        if len(tables) > 1:
-            raise InputError(f"it holds several tables: {listing(tables)}. Save one in a file of its own.")
-        return table_of(whole[tables[0]] if tables else values)
-    return table_of(whole)
+        if tables and columns.recognise(list(whole)) < 2:
+            if len(tables) > 1:
+                raise InputError(f"it holds several tables: {listing(tables)}. Give each its own file.")
+            return table_of(whole[tables[0]])
+        if all(map(_is_column, whole.values())):
+            return table_of(whole)
+    return table_of(values)
+
+
+def _is_column(value: object) -> bool:
+    # pandas writes a column as an object keyed by row number.
+    return isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdigit, value)))
 
 
 def _holds_records(items: list[Any]) -> bool:
@@ -135,7 +153,8 @@ def _read_excel(content: bytes, columns: Columns) -> Table:
     if content.startswith(b"PK"):
         check_size(size=sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()))
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-    found, first_row = [], []
+    found = []
+    first_row: list[str] = []
     for about in book.sheets_metadata:
         if about.visible == calamine.SheetVisibleEnum.Visible:
             sheet = book.get_sheet_by_name(about.name)

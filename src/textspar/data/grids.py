@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from textspar.data.columns import Columns
+from textspar.data.columns import TEXTS, Columns
 from textspar.data.table import MAX_CHARACTERS, Table, check_size, is_blank, take
 from textspar.errors import InputError
 
@@ -27,7 +27,9 @@ def find_header(lines: Iterable[Line], columns: Columns) -> tuple[int, Line]:
         names = [str(cell) for cell in cells if str(cell).strip()]
         score = columns.recognise(names)
         # Under a line as wide as itself, one familiar word is more likely data than a header.
-        if score > best[0] and (score == 3 or len(names) > widest or (widest == 1 and score == 2)):
+        plausible = score == 3 or len(names) > widest or (widest == 1 and score == 2)
+        under_title = number == best[1][0] + 1 and widest == 1 and len(names) > 1
+        if plausible and (score > best[0] or (score == best[0] > 0 and under_title)):
             best = score, (number, cells)
         widest = max(widest, len(names))
     return best
@@ -57,8 +59,6 @@ def table_under(header: Line, lines: Iterable[Line]) -> Table:
             f"{len(short)} line(s) have fewer cells than the header, first line {short[0]}. "
             "The missing cells were read as empty."
         )
-    if width == 1 and body[0][0] < start:
-        notes.append(f"line {start} was taken as the header, and the lines above it were skipped.")
     return Table([str(cell).strip() for cell in heading], rows, notes)
 
 
@@ -70,18 +70,18 @@ def read_delimited(text: str, columns: Columns, *, may_be_prose: bool) -> Table 
         separator: find_header(((number, _split(line, separator)) for number, line in top), columns)
         for separator in [_NO_SEPARATOR, *(declared[1] if declared else ",\t;|")]
     }
-    separator = max(headers, key=lambda each: (headers[each][0], -headers[each][1][0]))
+    separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][1][1])))
     score, (start, cells) = headers[separator]
-    if len(cells) == 1 and (may_be_prose or score < 2):
+    if not score or (len(cells) == 1 and (may_be_prose or score < 2)):
         return None
-    widths = {len(_split(line, separator)) for number, line in top if number >= start}
-    if not score or (may_be_prose and score < 3 and len(widths) > 1):
+    widths = [len(_split(line, separator)) for number, line in top if number > start]
+    if may_be_prose and score < 3 and 2 * widths.count(len(cells)) <= len(widths):
         return None
-    below = (start, text, separator)
     heading = dict(top)[start]
     padded = heading.count(separator + " ") == heading.count(separator) > 0
     literal = separator == "\t" and _quotes_are_text(text, start, len(cells))
-    lines = _parse(*below, skipinitialspace=padded, quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL)
+    quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
+    lines = _parse(text, start, delimiter=separator, skipinitialspace=padded, quoting=quoting)
     table = table_under((start, cells), lines)
     if len(cells) == 1 and top[0][0] < start and not declared:
         table.notes.append(f"line {start} was taken as the header, and the lines above it were skipped.")
@@ -89,11 +89,12 @@ def read_delimited(text: str, columns: Columns, *, may_be_prose: bool) -> Table 
 
 
 def read_lines(text: str) -> Table:
-    rows = take((line,) for _, line in _lines(text))
-    if rows and all("\t" in line or line.startswith("__label__") for (line,) in rows):
-        advice = "Every line seems to have columns: if so, save it as TSV with a header such as text, label."
-        return Table(["text"], rows, [f"each whole line was read as one text. {advice}"])
-    return Table(["text"], rows)
+    table = Table(["text"], take((line,) for _, line in _lines(text)))
+    if all("\t" in line or line.startswith("__label__") for (line,) in table.rows):
+        table.notes.append("each whole line was read as one text. If it has columns, add a header line.")
+    elif table.rows[0][0].strip().casefold() in TEXTS:
+        table.notes.append("the first line was read as a text. If it is a header, end the name in .csv.")
+    return table
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -120,9 +121,9 @@ def _quotes_are_text(text: str, start: int, width: int) -> bool:
     return stray
 
 
-def _parse(start: int, text: str, separator: str, **dialect: Any) -> Iterator[Line]:
+def _parse(text: str, start: int, **dialect: Any) -> Iterator[Line]:
     lines = islice(io.StringIO(text, newline=""), start - 1, None)
-    reader = csv.reader(lines, delimiter=separator, strict=True, **dialect)
+    reader = csv.reader(lines, strict=True, **dialect)
     previous_limit = csv.field_size_limit(MAX_CHARACTERS)
     number = start
     try:

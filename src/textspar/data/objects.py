@@ -14,8 +14,7 @@ def is_collection(value: object) -> bool:
 
 
 def table_of(source: Any) -> Table:
-    if hasattr(source, "features") and hasattr(source, "column_names") and hasattr(source, "to_dict"):
-        check_size(rows=len(source))
+    if hasattr(source, "column_names") and getattr(source, "features", None):  # datasets
         features = source.features.items()
         return _from_columns([(name, _class_names(source[name], feature)) for name, feature in features])
     if hasattr(source, "to_pydict"):  # pyarrow
@@ -32,7 +31,7 @@ def table_of(source: Any) -> Table:
 
 def _class_names(cells: Iterable[Any], feature: object) -> Iterable[Any]:
     names = dict(enumerate(getattr(feature, "names", ())))
-    return map(names.get, cells) if names else cells
+    return (None if is_missing(cell) else names.get(int(cell)) for cell in cells) if names else cells
 
 
 def _from_columns(columns: Sequence[tuple[object, Any]]) -> Table:
@@ -41,6 +40,8 @@ def _from_columns(columns: Sequence[tuple[object, Any]]) -> Table:
             raise InputError(f"it holds whole splits. Pass one of them, such as data[{name!r}].")
         if not is_collection(cells):
             raise InputError(f"{name!r} should be a list with a value for each row.")
+    if len({tuple(cells) for _, cells in columns if isinstance(cells, Mapping)}) > 1:
+        raise InputError("its columns are keyed by different rows. Give each column as a list.")
     lists = [take(cells.values() if isinstance(cells, Mapping) else cells) for _, cells in columns]
     if len(set(map(len, lists))) > 1:
         raise InputError(f"its columns differ in length: {', '.join(str(len(cells)) for cells in lists)}.")

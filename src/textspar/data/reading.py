@@ -13,7 +13,8 @@ from textspar.data.objects import is_collection, table_of
 from textspar.data.table import MAX_CHARACTERS, Table, is_missing
 from textspar.errors import InputError
 
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:\.0*|,00?)?")
+# Not "007", which is a name, nor "1,000", which may be a thousand.
+_NUMBER = re.compile(r"[+-]?(?!0\d)\d{1,15}(\.\d{0,20}|,0{1,2})?([eE][+-]?\d{1,2})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -71,7 +72,7 @@ def _text(cell: Any) -> str:
         text = str(cell)
     elif is_missing(cell):
         text = ""
-    elif isinstance(cell, bytes) or (is_collection(cell) and getattr(cell, "ndim", 1)):
+    elif isinstance(cell, bytes) or (is_collection(cell) and getattr(cell, "ndim", None) != 0):
         raise InputError(f"has a {type(cell).__name__} where one text or one label should be.")
     else:
         value = cell.item() if hasattr(cell, "item") else cell
@@ -85,5 +86,7 @@ def _text(cell: Any) -> str:
 
 def _label(cell: object) -> str | None:
     label = _text(cell).strip()
-    number = _WHOLE_NUMBER.fullmatch(label)
-    return number[1] if number else label or None
+    if _NUMBER.fullmatch(label):
+        number = float(label.replace(",", "."))
+        return str(int(number) if number.is_integer() else number)
+    return label or None
