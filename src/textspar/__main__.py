@@ -1,0 +1,5 @@
+import sys
+
+from textspar.cli import main
+
+sys.exit(main())

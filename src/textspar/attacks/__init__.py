@@ -1,0 +1,1 @@
+"""Attack = goal + threat model + search."""

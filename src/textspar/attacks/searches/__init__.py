@@ -1,0 +1,1 @@
+"""Searches: generators that take an `Attempt` and return the success that they prefer."""

@@ -1,0 +1,71 @@
+"""The searches of TextFooler, PWWS and DeepWordBug: rank the words once, then edit them in that order."""
+
+import math
+from collections.abc import Callable
+from itertools import groupby
+
+from textspar.attacks.attempt import Attempt, Trial
+from textspar.attacks.constraints import MinSimilarity
+from textspar.attacks.searches.importance import by_deletion, by_head_and_tail, by_unknown_word
+from textspar.engine import Search
+
+
+def textfooler(attempt: Attempt) -> Search[Trial | None]:
+    """Of the candidates that succeed at a word, the one most similar to the original wins."""
+    successes = yield from _greedy(attempt, (yield from _ranked(attempt, by_deletion)))
+    if len(successes) < 2:
+        return None
+    rules = [rule for rule in attempt.threat.constraints if isinstance(rule, MinSimilarity)]
+    measure = rules[0] if rules else MinSimilarity(0.0)
+    similarities = yield from measure.similarities(attempt.text, [trial.edits for trial in successes])
+    return successes[similarities.index(max(similarities))]
+
+
+def deepwordbug(attempt: Attempt) -> Search[Trial | None]:
+    yield from _greedy(attempt, (yield from _ranked(attempt, by_head_and_tail)), stop_at_first=True)
+    return None
+
+
+def pwws(attempt: Attempt) -> Search[Trial | None]:
+    """Each word's best substitute, applied in order of its effect times the softmax of the word's saliency."""
+    word_of = {edit: index for index, edits in attempt.options.items() for edit in edits}
+    singles = yield from attempt.evaluate([edit] for edit in word_of)
+    best = {
+        index: max(trials, key=lambda trial: trial.margin)
+        for index, trials in groupby(singles, lambda trial: word_of[trial.edits[0]])
+    }
+    saliency = yield from by_unknown_word(attempt, list(best))
+    before = attempt.resistance(attempt.original)
+    # The softmax's denominator is the same for every word, so the order does not need it.
+    weight = {
+        index: math.exp(salience) * (before - attempt.resistance(trial))
+        for (index, trial), salience in zip(best.items(), saliency, strict=True)
+    }
+    order = sorted(weight, key=weight.__getitem__, reverse=True)
+    current = attempt.original
+    for index in order:
+        current = (yield from attempt.evaluate_one(current.edits + best[index].edits)) or current
+        if current.success:
+            return current
+    return None
+
+
+def _ranked(attempt: Attempt, importance: Callable[[Attempt], Search[dict[int, float]]]) -> Search[list[int]]:
+    if len(attempt.options) == 1:
+        return list(attempt.options)
+    scores = yield from importance(attempt)
+    return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def _greedy(attempt: Attempt, order: list[int], *, stop_at_first: bool = False) -> Search[list[Trial]]:
+    """At each word keep the edit that helps most, if any does. Returns the successes at the last word tried."""
+    current = attempt.original
+    for index in order:
+        candidates = [(*current.edits, edit) for edit in attempt.options[index]]
+        trials: list[Trial] = []
+        for group in [[candidate] for candidate in candidates] if stop_at_first else [candidates]:
+            trials += yield from attempt.evaluate(group)
+            if successes := [trial for trial in trials if trial.success]:
+                return successes
+        current = max([current, *trials], key=lambda trial: trial.margin)
+    return []

@@ -1,0 +1,1 @@
+"""Runs: attacking a data set, storing the results, and saying what they mean."""

@@ -1,0 +1,108 @@
+"""Warnings for results that would mislead."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from textspar.auditing.predictions import Prediction, differ
+from textspar.auditing.results import UNTESTED, Result
+from textspar.lexicon.dictionary import is_word
+from textspar.models import Model
+from textspar.text import Text, main_script
+
+# Fewer rows than this agree by chance too often for a check to mean much.
+FEW_ROWS = 4
+# Another order of labels must be right on this much more of the data.
+ORDER_GAIN = 0.2
+LANGUAGE_SAMPLE = 200
+
+
+def count_rows(count: int) -> str:
+    return f"{count:,} row{'' if count == 1 else 's'}"
+
+
+def check_model(model: Model, predictions: Sequence[Prediction], labels: dict[int, int]) -> Iterator[str]:
+    """What the clean predictions show. `labels` has the class of each row that has one."""
+    answered = [prediction for prediction in predictions if prediction.probabilities is not None]
+    if model.random:
+        yield (
+            "The model answers at random: the same text got different answers. Every query is the mean of "
+            "several draws, and a success is confirmed by repetition, so results vary between runs. "
+            "If this is not meant, check that dropout is off."
+        )
+    yield from _ignores_input(model, answered, labels)
+    yield from _label_order(model, answered, labels)
+    if cut := sum(model.visible(p.text.input) != tuple(map(len, p.text.fields)) for p in answered):
+        yield (
+            f"Texts were cut short (truncated) in {count_rows(cut)}: they are longer than the model's limit. "
+            "The model does not see the rest, and it was not attacked."
+        )
+    yield from _language(
+        [prediction.text for prediction in predictions[:: 1 + len(predictions) // LANGUAGE_SAMPLE]]
+    )
+
+
+def check_results(name: str, results: Sequence[Result]) -> Iterator[str]:
+    """What one attack's results show."""
+    if untested := Counter(result.reason for result in results if result.status in UNTESTED):
+        reasons = "; ".join(f"{reason} ({count})" for reason, count in untested.most_common(3))
+        yield f"{name} could not test {count_rows(untested.total())}, which do not count as robust: {reasons}."
+    attacked = [result for result in results if result.status in ("broken", "held")]
+    # A search that was cut off before it had tried much says little about the row.
+    starved = sum(
+        r.status == "held" and r.out_of_budget and r.queries < 2 * len(r.original.words) for r in attacked
+    )
+    if starved > len(attacked) / 10:
+        yield (
+            f"{name} ran out of budget on {count_rows(starved)} with under two queries a word, so its robust "
+            "accuracy is likely too high. Raise --budget."
+        )
+
+
+def _ignores_input(model: Model, answered: Sequence[Prediction], labels: dict[int, int]) -> Iterator[str]:
+    rows = list({p.text: p.probabilities for p in answered if p.probabilities is not None}.values())
+    if len(rows) < 2 or len({prediction.answer for prediction in answered}) > 1:
+        return
+    constant = not any(differ(rows[0], row, 1e-9) for row in rows)
+    several_classes = len({labels[p.row] for p in answered if p.row in labels}) > 1
+    # Labels alone, all equal, are no surprise when the data has one class.
+    if (constant and (rows[0].max() < 1 or not labels)) or (several_classes and len(rows) >= FEW_ROWS):
+        yield (
+            f"The model seems to ignore its input: it gave the same answer, {model.labels[rows[0].argmax()]}, "
+            "for every text. Such a model cannot be moved, so its robustness means nothing."
+        )
+
+
+def _label_order(model: Model, answered: Sequence[Prediction], labels: dict[int, int]) -> Iterator[str]:
+    from scipy.optimize import linear_sum_assignment
+
+    pairs = [(labels[p.row], p.answer) for p in answered if p.row in labels]
+    if len(pairs) < FEW_ROWS:
+        return
+    confusion = np.zeros((len(model.labels),) * 2)
+    np.add.at(confusion, tuple(np.array(pairs).T), 1 / len(pairs))
+    truths, answers = linear_sum_assignment(confusion, maximize=True)
+    now, best = confusion.trace(), confusion[truths, answers].sum()
+    if best - now >= ORDER_GAIN:
+        moves = ", ".join(
+            f"its {model.labels[answer]} as {model.labels[truth]}"
+            for truth, answer in zip(truths, answers, strict=True)
+            if truth != answer and confusion[truth, answer]
+        )
+        yield (
+            f"The labels may be in another order: accuracy is {now:.0%}, but {best:.0%} reading {moves}. "
+            "Check the data's labels, or name the model's classes in order with --labels."
+        )
+
+
+def _language(texts: Sequence[Text]) -> Iterator[str]:
+    scripts = Counter(main_script(" ".join(text.fields)) for text in texts)
+    words = [word.string for text in texts for word in text.words[:50] if word.string.isalpha()]
+    if foreign := [script for script, _ in scripts.most_common() if script not in ("Latin", None)]:
+        found = f"Some of the texts look like {foreign[0]}"
+    elif len(words) >= 20 and sum(map(is_word, words)) < len(words) / 2:
+        found = "Most of the words in the data are not English"
+    else:
+        return
+    yield f"{found}. The word tables are English, so word swaps have little or nothing to try on them."

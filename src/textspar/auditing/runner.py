@@ -1,0 +1,128 @@
+"""An audit from start to finish."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from textspar.attacks.recipes import Recipe
+from textspar.auditing.advice import next_steps
+from textspar.auditing.baseline import Baseline, measure_baseline
+from textspar.auditing.checks import check_results
+from textspar.auditing.folder import FORMAT, RunFolder
+from textspar.auditing.progress import progress_bar
+from textspar.auditing.results import Result, Run
+from textspar.auditing.rows import RowAttack
+from textspar.auditing.settings import Settings
+from textspar.auditing.summary import attack_figures, overall_figures
+from textspar.data import Dataset
+from textspar.engine import Engine
+from textspar.models import Model
+
+SAVE_TIMINGS_EVERY = 2.0
+
+
+def identity_of(model: Model, data: Dataset, settings: Settings) -> dict[str, Any]:
+    """What must be the same for a run to resume."""
+    return {"model": model.fingerprint(), "data": data.fingerprint(), **settings.as_json()}
+
+
+class Auditor:
+    """Runs the attacks, saving each result to the folder, if there is one, as it finishes."""
+
+    def __init__(self, data: Dataset, settings: Settings, *, progress: bool) -> None:
+        self.data = data
+        self.settings = settings
+        self.recipes = settings.recipes(data.field_names)
+        self.progress = progress
+        self.folder: RunFolder | None = None
+        self.results: dict[tuple[int, str], Result] = {}
+        self.timings: dict[str, dict[str, float]] = {}
+
+    def run(self, model: Model, choose_folder: Callable[[dict[str, Any]], RunFolder] | None = None) -> Run:
+        with ExitStack() as stack:
+            if choose_folder:
+                identity = identity_of(model, self.data, self.settings)
+                self.folder = choose_folder(identity)
+                self.folder.check(identity)
+            baseline = measure_baseline(model, self.data, self.settings, progress=self.progress)
+            if self.folder:
+                stack.enter_context(self.folder.opened(identity))
+                self._resume(self.folder, baseline)
+            engine = Engine(baseline.model)
+            for recipe in self.recipes:
+                self._attack(engine, recipe, baseline)
+
+            results = [
+                self.results[p.row, recipe.name] for p in baseline.predictions for recipe in self.recipes
+            ]
+            run = Run(self._summary(baseline, results), results)
+            if self.folder:
+                self.folder.write_results(results)
+                self.folder.write("summary.json", run.summary)
+            return run
+
+    def _resume(self, folder: RunFolder, baseline: Baseline) -> None:
+        if not folder.has("clean.json"):
+            folder.write("clean.json", baseline.as_json(), indent=None)
+        elif not baseline.agrees_with(folder.read("clean.json")):
+            raise folder.other_run("answers from the model")
+        stored = folder.read_results()
+        # A failure may have been passing, so those rows are tried again.
+        self.results = {(result.row, result.attack): result for result in stored if result.status != "error"}
+        self.timings = folder.read("timings.json") if folder.has("timings.json") else {}
+        if len(self.results) < len(baseline.predictions) * len(self.recipes):
+            (folder.path / "summary.json").unlink(missing_ok=True)
+        folder.write_results(self.results.values())
+
+    def _attack(self, engine: Engine, recipe: Recipe, baseline: Baseline) -> None:
+        attack = RowAttack(baseline.model, recipe, baseline.goal, self.settings.seed)
+        left = [p for p in baseline.predictions if (p.row, recipe.name) not in self.results]
+        searches = ((p.row, attack(p, baseline.labels.get(p.row))) for p in left)
+        earlier = self.timings.setdefault(recipe.name, {"seconds": 0.0, "model_seconds": 0.0})
+        started = saved = time.perf_counter()
+        engine.model_seconds = 0.0
+        total = len(baseline.predictions)
+        with progress_bar(recipe.name, total, done=total - len(left), show=self.progress) as bar:
+            for done, (row, result) in enumerate(engine.run(searches), 1):
+                if isinstance(result, Exception):
+                    raise result  # A row's own failures are results; this one is not.
+                self.results[row, recipe.name] = result
+                now = time.perf_counter()
+                self.timings[recipe.name] = {
+                    "seconds": earlier["seconds"] + now - started,
+                    "model_seconds": earlier["model_seconds"] + engine.model_seconds,
+                }
+                if self.folder:
+                    self.folder.append(result)
+                    if done == len(left) or now - saved > SAVE_TIMINGS_EVERY:
+                        self.folder.write("timings.json", self.timings)
+                        saved = now
+                bar.update()
+
+    def _summary(self, baseline: Baseline, results: list[Result]) -> dict[str, Any]:
+        warnings = list(baseline.warnings)
+        attacks = {}
+        for recipe in self.recipes:
+            own = [result for result in results if result.attack == recipe.name]
+            warnings += check_results(recipe.name, own)
+            attacks[recipe.name] = {
+                "threat": recipe.threat.name,
+                "allows": recipe.threat.summary,
+                "budget": recipe.budget,
+                **attack_figures(own),
+                **self.timings[recipe.name],
+            }
+        summary = {
+            "format": FORMAT,
+            "model": baseline.model.name,
+            "backend": baseline.model.backend,
+            "data": self.data.name,
+            "labelled": self.data.labelled,
+            "goal": self.settings.describe_goal(),
+            "seed": self.settings.seed,
+            **overall_figures(results, baseline.correct),
+            "attacks": attacks,
+            "warnings": warnings,
+        }
+        return summary | {"advice": list(next_steps(summary))}
