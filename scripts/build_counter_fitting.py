@@ -10,12 +10,12 @@ from textspar.lexicon.vectors import unit_rows
 Pairs = tuple[np.ndarray, np.ndarray]  # Row numbers, shaped (n, 2), and a weight for each pair.
 
 DIMENSIONS = 128
-SHRINKAGE = 1.0
-ANTONYM_SPREAD = 0.5
+SHRINKAGE = 2.0
+ANTONYM_SPREAD = 2.0
 STEPS = 20
 STEP_SIZE = 0.1
 SYNONYM_COSINE = 0.85
-ANTONYM_COSINE = 0.0
+ANTONYM_COSINE = -0.3
 PRESERVED_NEIGHBOURS = 8
 PRESERVATION = 0.5
 ANCHOR = 1.0

@@ -1,4 +1,4 @@
-"""Build the word vectors. Run after build_dictionary.py; takes about four minutes on two cores.
+"""Build the word vectors. Run after build_dictionary.py; takes about five minutes on two cores.
 
 A base form's vector mixes a sentence encoder's view of the word with its WordNet definitions. These are
 reduced and counter-fitted, and inflected forms then follow their base forms.
@@ -30,9 +30,22 @@ DEFINITION_WEIGHT = 0.7
 RELATIVES_WEIGHT = 0.7
 # How far an inflected form may stray from its base form.
 FORM_WEIGHT = 0.5
+OWN_SENSE_WEIGHT = 1.5  # For a form with senses of its own, such as "boring".
 SYNONYM_WEIGHT = 4.0
 ANTONYM_WEIGHT = 2.0
 INDIRECT_WEIGHT = 1.0
+# The direction from blame to praise is stretched, so that a linear model finds it in few examples.
+SENTIMENT_STRETCH = 0.7
+PRAISE = """
+    good excellent wonderful beautiful pleasant enjoyable delightful brilliant love admire praise success
+    strength helpful reliable clever interesting happy satisfying skillfully kind honest elegant benefit
+    joy impressive fresh friendly valuable perfectly
+"""
+BLAME = """
+    bad terrible awful ugly unpleasant tedious annoying stupid hate despise criticize failure weakness
+    useless faulty foolish boring unhappy disappointing poorly cruel dishonest clumsy harm misery mediocre
+    stale rude worthless badly
+"""
 
 Shares = dict[Key, float]
 
@@ -81,23 +94,21 @@ class Builder:
         self.shares.update({word: {} for word in self.heads if word in STOPWORDS})
         self.encoded = centred(encode([w for w in self.words if w in self.row or self.pieces[w] == 1]))
 
-    def bases_of(self, word: str) -> list[str]:
-        """The base forms in the vocabulary that a word inflects, with junk such as "wa" for "was" left out."""
+    def bases_of(self, word: str) -> list[tuple[str, str]]:
+        """The base forms that a word inflects, with their parts of speech, but not "wa" for "was"."""
         found = [
-            (any(inflect(base, form) == word for form in FORMS[pos]), base)
+            (base, pos)
             for pos in PARTS_OF_SPEECH
             for base in base_forms(word, pos)
             if base != word and base in self.pieces
         ]
-        confirmed = [base for is_listed, base in found if is_listed]
-        if confirmed or word in self.senses or word in STOPWORDS:
-            return sorted(set(confirmed))
-        return sorted({base for _, base in found})
+        listed = [(base, pos) for base, pos in found if any(inflect(base, f) == word for f in FORMS[pos])]
+        return listed if listed or word in self.senses or word in STOPWORDS else found
 
-    def relatives(self, word: str) -> dict[str, float]:
+    def relatives(self, word: str, shares: Shares) -> dict[str, float]:
         """The words of a word's definitions, and its synonyms and other near relatives, by weight."""
         weights: dict[str, float] = defaultdict(float)
-        for key, share in self.shares[word].items():
+        for key, share in shares.items():
             synset = self.synsets[key]
             linked = [self.synsets[p.target] for p in synset.pointers if p.symbol in ("@", "&", "\\", "+")]
             groups = [
@@ -124,7 +135,8 @@ class Builder:
             vectors[row] = SPLIT_WORD_WEIGHT * vectors[row] + DEFINITION_WEIGHT * definitions[text]
         vectors = unit_rows(vectors)
         known = self.encoded | dict(zip(self.heads, vectors, strict=True))
-        vectors += RELATIVES_WEIGHT * weighted_sums([self.relatives(word) for word in self.heads], known)
+        relatives = [self.relatives(word, self.shares[word]) for word in self.heads]
+        vectors += RELATIVES_WEIGHT * weighted_sums(relatives, known)
         return unit_rows(vectors - vectors.mean(axis=0))
 
     def members(self, key: Key) -> list[tuple[str, float]]:
@@ -137,7 +149,7 @@ class Builder:
         return rows, scale * np.minimum(np.array(list(weights.values()), dtype=np.float32), 1)
 
     def synonyms(self) -> Pairs:
-        """Words that share a sense, or more weakly an adjective cluster, weighted by how usual that sense is."""
+        """Words that share a sense, or more weakly an adjective cluster, weighted by how usual it is."""
         weights: dict[tuple[str, str], float] = defaultdict(float)
         for key, synset in self.synsets.items():
             members = self.members(key)
@@ -161,20 +173,31 @@ class Builder:
             weights.update({(a, b): 1.0 for b in sorted(others) if a < b and a in self.row and b in self.row})
         return self.pairs(weights, ANTONYM_WEIGHT)
 
+    def main_base(self, word: str) -> tuple[str, Shares]:
+        """An inflected word's likeliest base form, and those of its senses that take this inflection."""
+        options = {
+            base: {
+                key: share for key, share in self.shares[base].items() if (base, key[0]) in self.bases[word]
+            }
+            for base, _ in self.bases[word]
+        }
+        return max(options.items(), key=lambda option: 10 ** zipf(option[0]) * sum(option[1].values()))
+
     def with_forms(self, fitted: np.ndarray, unfitted: dict[str, np.ndarray]) -> np.ndarray:
         """Every word's vector. A form inherits its base's synonyms and antonyms by inheriting its vector."""
-        vectors = []
-        for word in self.words:
-            own = fitted[self.row[word]] if word in self.row else 0
-            bases = [base for base in self.bases[word] if base in self.row]
-            if bases:
-                base = max(bases, key=zipf)
-                # A word with senses of its own, such as "boring", keeps the larger part.
-                own = 1.5 * own + fitted[self.row[base]]
-                if word not in self.row and word in unfitted:
-                    own += FORM_WEIGHT * (unfitted[word] - unfitted[base])
-            vectors.append(own)
-        return unit_rows(np.stack(vectors))
+        vectors = dict(zip(self.heads, fitted, strict=True))
+        bases = {word: self.main_base(word) for word in self.words if self.bases[word]}
+        meanings = weighted_sums([self.relatives(*base) for base in bases.values()], vectors)
+        for (word, (base, shares)), meaning in zip(bases.items(), meanings, strict=True):
+            # "Welling" takes little from "well", which is seldom a verb, and the rest from its definition.
+            inherited = max(sum(shares.values()), 0.01) ** 0.5 if shares else 1.0
+            vector = inherited * fitted[self.row[base]] + (1 - inherited) * meaning
+            if word in self.row:
+                vector = vector + OWN_SENSE_WEIGHT * fitted[self.row[word]]
+            elif word in unfitted:
+                vector = vector + FORM_WEIGHT * (unfitted[word] - inherited * unfitted[base])
+            vectors[word] = vector
+        return unit_rows(np.stack([vectors[word] for word in self.words]))
 
     def vectors(self) -> np.ndarray:
         mixed = self.mixed_views()
@@ -182,7 +205,12 @@ class Builder:
         reduce = projection(mixed, synonyms, antonyms)
         fitted = counter_fit(unit_rows(mixed @ reduce), synonyms, antonyms)
         unfitted = unit_rows(np.stack(list(self.encoded.values())) @ reduce)
-        return self.with_forms(fitted, dict(zip(self.encoded, unfitted, strict=True)))
+        vectors = self.with_forms(fitted, dict(zip(self.encoded, unfitted, strict=True)))
+        praise, blame = (
+            vectors[np.isin(self.words, seeds.split())].mean(axis=0) for seeds in (PRAISE, BLAME)
+        )
+        axis = (praise - blame) / np.linalg.norm(praise - blame)
+        return unit_rows(vectors + SENTIMENT_STRETCH * np.outer(vectors @ axis, axis))
 
     def offered(self) -> list[bool]:
         """Which words may be offered as neighbours: no names, initials, obscenities or slurs."""
@@ -190,7 +218,7 @@ class Builder:
         capitalised = {word.lower() for word in lower_case} - lower_case
         return [
             word not in capitalised
-            and (word in lower_case or not capitalised.intersection(self.bases[word]))
+            and (word in lower_case or not any(base in capitalised for base, _ in self.bases[word]))
             and (len(word) > 2 or word in STOPWORDS or zipf(word) > 5)
             and len(word) > 1
             and not is_offensive(word)
@@ -203,7 +231,7 @@ def save(words: list[str], vectors: np.ndarray, offered: list[bool]) -> None:
     np.savez_compressed(
         TABLES / "vectors.npz",
         words=np.frombuffer(" ".join(words[row] for row in order).encode(), dtype=np.uint8),
-        # Six bits' precision moves a cosine by about 0.002, and compresses well.
+        # Six bits' precision moves a cosine by less than 0.01, and compresses well.
         vectors=np.round(31 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)[order],
         offered=sum(offered),
     )

@@ -20,15 +20,18 @@ OFFENSIVE_GLOSS = re.compile(
 )
 # WordNet leaves these unmarked, or lists a harmless sense first.
 ALSO_OFFENSIVE = """
-    ass bitch bitchy boob bugger cocksucker coon crap crappy dike dyke fag faggot fagot fuck goddam
-    goddamn goddamned gook gyp gypsy homo jackass kaffir mongoloid mulatto negress negro negroid nigga
-    niggard niggardly nigger piss poof prick pussy queer retard retarded shit shitty slattern slut
-    sluttish spastic squaw tit titty tranny twat wank wanker wench whore whoreson
+    arse ass asshole bastard bitch bitchy bollocks boob bugger chink cock cocksucker coon crap crappy cum
+    cunt dick diddly-shit diddlyshit dike dumbass dyke fag faggot fagot fuck fucked-up fucker fuckhead
+    fuckup goddam goddamn goddamned gook gringo gyp gypsy harlot homo hussy jackass kaffir midget
+    mongoloid motherfucking mulatto negress negro negroid nigga niggard niggardliness niggardly
+    niggardness niggaz nigger piss poof prick pussy queer redneck retard retarded shit shithead shitlist
+    shitter shitty shitwork slattern slut sluttish spastic squaw tit titty tranny twat wank wanker wench
+    whore whoreson
 """
 # WordNet lists the offensive sense of these first, but it is not their usual one.
 NOT_OFFENSIVE = """
-    apparatchik colored euphemism gamin indian jerry madhouse mickey mongrel oriental paddy peewee pom
-    ragtag riffraff runt shrimp taco throwaway tom touchy-feely
+    apparatchik butch colored euphemism gamin indian jerry madhouse mickey mongrel oriental paddy peewee
+    pom ragtag riffraff runt shrimp taco throwaway tom touchy-feely
 """
 
 Key = tuple[str, str]
