@@ -20,7 +20,7 @@ from textspar.lexicon.grammar import inflect
 from textspar.lexicon.stopwords import STOPWORDS
 from textspar.lexicon.storage import TABLES
 from textspar.lexicon.vectors import unit_rows
-from textspar.lexicon.wordnet import PARTS_OF_SPEECH, are_antonyms, base_forms, is_offensive
+from textspar.lexicon.wordnet import PARTS_OF_SPEECH, are_antonyms, base_forms
 
 SIZE = 52_000
 FORMS = {"noun": ["NNS"], "verb": ["VBD", "VBN", "VBG", "VBZ"], "adj": ["JJR", "JJS"], "adv": ["RBR", "RBS"]}
@@ -213,7 +213,7 @@ class Builder:
         return unit_rows(vectors + SENTIMENT_STRETCH * np.outer(vectors @ axis, axis))
 
     def offered(self) -> list[bool]:
-        """Which words may be offered as neighbours: no names, initials, obscenities or slurs."""
+        """Which words may be offered as neighbours: no names or initials."""
         lower_case = set(spelling_list()).union(*(synset.words for synset in self.synsets.values()))
         capitalised = {word.lower() for word in lower_case} - lower_case
         return [
@@ -221,7 +221,6 @@ class Builder:
             and (word in lower_case or not any(base in capitalised for base, _ in self.bases[word]))
             and (len(word) > 2 or word in STOPWORDS or zipf(word) > 5)
             and len(word) > 1
-            and not is_offensive(word)
             for word in self.words
         ]
 

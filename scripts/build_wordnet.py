@@ -20,13 +20,13 @@ OFFENSIVE_GLOSS = re.compile(
 )
 # WordNet leaves these unmarked, or lists a harmless sense first.
 ALSO_OFFENSIVE = """
-    arse ass asshole bastard bitch bitchy bollocks boob bugger chink cock cocksucker coon crap crappy cum
-    cunt dick diddly-shit diddlyshit dike dumbass dyke fag faggot fagot fuck fucked-up fucker fuckhead
-    fuckup goddam goddamn goddamned gook gringo gyp gypsy harlot homo hussy jackass kaffir midget
-    mongoloid motherfucking mulatto negress negro negroid nigga niggard niggardliness niggardly
-    niggardness niggaz nigger piss poof prick pussy queer redneck retard retarded shit shithead shitlist
-    shitter shitty shitwork slattern slut sluttish spastic squaw tit titty tranny twat wank wanker wench
-    whore whoreson
+    arse arses ass asshole bastard bitch bitchier bitchiest bitchy bollocks boob bugger chink cock
+    cocksucker coon crap crappier crappiest crappy cum cunt dick diddly-shit diddlyshit dike dumbass dyke
+    fag faggot fagot fuck fucked-up fucker fuckhead fuckup goddam goddamn goddamned gook gringo gyp gypsy
+    harlot homo hussy jackass kaffir midget mongoloid motherfucking mulatto negress negro negroid nigga
+    niggard niggardliness niggardly niggardness niggaz nigger piss poof prick pussy queer redneck retard
+    retarded shit shithead shitlist shitter shittier shittiest shitty shitwork slattern slut sluttish
+    spastic squaw tit titty tranny twat wank wanker wench whore whoreson
 """
 # WordNet lists the offensive sense of these first, but it is not their usual one.
 NOT_OFFENSIVE = """

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from textspar.lexicon.dictionary import is_word, zipf
 from textspar.lexicon.storage import CACHED_WORDS, TABLES, lookup_form
 from textspar.lexicon.user_tables import NeighbourTable, read_user_table
+from textspar.lexicon.wordnet import is_offensive
 
 __all__ = ["NeighbourTable", "WordVectors", "is_word", "load_neighbours", "word_vectors", "zipf"]
 
@@ -46,7 +48,7 @@ class WordVectors:
         return vectors
 
     def neighbours(self, word: str, count: int = 50, floor: float | None = None) -> tuple[str, ...]:
-        """The nearest other words whose cosine is at least `floor`, most similar first."""
+        """The nearest inoffensive words whose cosine is at least `floor`, most similar first."""
         row = self._row.get(lookup_form(word))
         return () if row is None else self._nearest(row, count, self.floor if floor is None else floor)
 
@@ -54,7 +56,8 @@ class WordVectors:
         cosines = self._offered @ self._vectors[row]
         near = np.flatnonzero(cosines >= floor)
         near = near[near != row]
-        return tuple(self.words[other] for other in near[np.argsort(-cosines[near], kind="stable")[:count]])
+        ranked = (self.words[other] for other in near[np.argsort(-cosines[near], kind="stable")])
+        return tuple(islice(filterfalse(is_offensive, ranked), count))
 
 
 def unit_rows(vectors: Vectors) -> Vectors:
