@@ -1,0 +1,175 @@
+"""The summary of a run in a terminal. Users' text only ever enters as `Text`, which rich does not parse."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TextIO
+
+from textspar.auditing.checks import count_rows
+from textspar.auditing.results import Result, Run
+from textspar.reporting.changes import Change, Piece, Skipped, changes_of, disguises, excerpts
+from textspar.reporting.characters import printable
+from textspar.reporting.wording import fewest_edits_first, headline, number, percent, span, untested
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.text import Text
+
+EXAMPLES = 3
+#: Characters kept on each side of an edit.
+CONTEXT = 50
+#: Changes shown in one field of an example.
+MOST_CHANGES = 6
+PLAIN_WIDTH = 80
+WIDEST = 100
+
+
+def print_summary(run: Run) -> None:
+    """Leaves out the warnings, which belong on stderr."""
+    # Written here and not by rich, which would answer a closed pipe with exit status 1.
+    sys.stdout.write(_rendered(run, sys.stdout, warnings=[]))
+
+
+def summary_text(run: Run) -> str:
+    """The summary and the warnings, without colour."""
+    return _rendered(run, io.StringIO(), run.summary["warnings"], width=PLAIN_WIDTH, color_system=None)
+
+
+def best_examples(run: Run) -> list[Result]:
+    """From different rows, and from as many attacks as there is room for."""
+    left = sorted((result for result in run.results if result.status == "broken"), key=fewest_edits_first)
+    chosen: list[Result] = []
+    while left and len(chosen) < EXAMPLES:
+        shown = [result.attack for result in chosen]
+        chosen.append(min(left, key=lambda result: shown.count(result.attack)))
+        left = [result for result in left if result.row != chosen[-1].row]
+    return chosen
+
+
+def _rendered(run: Run, file: TextIO, warnings: list[str], **options: Any) -> str:
+    from rich.console import Console
+
+    console = Console(file=file, force_jupyter=False, **options)
+    console.width = min(console.width, WIDEST)
+    with console.capture() as capture:
+        for block in _Summary(run, console.encoding).blocks(warnings):
+            console.print(block)
+    return "".join(line.rstrip() + "\n" for line in capture.get().splitlines())
+
+
+class _Summary:
+    def __init__(self, run: Run, encoding: str) -> None:
+        self.run = run
+        self.summary = run.summary
+        self.encoding = encoding
+        self.arrow, self.ellipsis = ("→", "…") if encoding.startswith("utf") else ("->", "...")
+
+    def blocks(self, warnings: list[str]) -> Iterator["RenderableType"]:
+        yield self._labelled(self._setting())
+        yield from self._section(headline(self.run), [self._labelled(self._accuracies())])
+        yield from ("", self._attack_table(), *self._table_notes())
+        examples = [block for result in best_examples(self.run) for block in ("", *self._example(result))]
+        yield from self._section("Examples", examples[1:])
+        for title, lines in (("Warnings", warnings), ("What to do next", self.summary["advice"])):
+            bullets = [("-", self._text(line)) for line in lines]
+            yield from self._section(title, [self._labelled(bullets, gap=1)] if bullets else [])
+
+    def _setting(self) -> Iterator[tuple[str, "Text"]]:
+        stand_in = "" if self.summary["labelled"] else ", no labels"
+        yield "Model", self._text(f"{self.summary['model']} ({self.summary['backend']})")
+        yield "Data", self._text(f"{self.summary['data']} ({count_rows(self.summary['rows'])}{stand_in})")
+        yield "Goal", self._text(self.summary["goal"])
+
+    def _accuracies(self) -> Iterator[tuple[str, "Text"]]:
+        for kind in ("clean", "robust"):
+            if kind == "clean" and not self.summary["labelled"]:
+                figure = self._text("unknown: the model's own predictions stand in for labels")
+            else:
+                figure = self._text(f"{percent(self.summary[f'{kind}_accuracy']):>6}", "bold")
+                figure += self._text(f"  (95% interval {span(self.summary[f'{kind}_interval'])})", "dim")
+            yield f"{kind.capitalize()} accuracy", figure
+
+    def _attack_table(self) -> "RenderableType":
+        from rich.table import Table
+
+        table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="dim")
+        table.add_column("Attack", overflow="fold")
+        titles = "Robust\naccuracy", "Success", "Broken/\nattacked", "Untested", "Mean\nqueries"
+        for title in (*titles, "Words\nchanged", "Seconds"):
+            table.add_column(title, justify="right", overflow="fold")
+        for name, attack in self.summary["attacks"].items():
+            costs = (
+                number(attack["mean_queries"]),
+                percent(attack["mean_words_changed"]),
+                number(attack["seconds"], 1),
+            )
+            table.add_row(self._text(name), *_outcomes(attack), *costs)
+        if len(self.summary["attacks"]) > 1:
+            table.add_row("worst case", *_outcomes(self.summary), style="bold")
+        return table
+
+    def _table_notes(self) -> Iterator["Text"]:
+        for name, attack in self.summary["attacks"].items():
+            if shared := attack.get("shared_queries"):
+                yield self._text(f"{name} also spent {number(shared)} queries once, for all rows.", "dim")
+
+    def _example(self, result: Result) -> Iterator["RenderableType"]:
+        from rich.padding import Padding
+
+        before, after = percent(result.clean_confidence), percent(result.confidence)
+        verdict = f"{result.label} ({before}) {self.arrow} {result.prediction} ({after})"
+        yield self._text(f"Row {result.row}, {result.attack}: ", "dim") + self._text(verdict)
+        fields = excerpts(result, CONTEXT)
+        lines = [
+            self._text(f"{name}: " if len(fields) > 1 else "", "dim") + self._highlighted(pieces)
+            for name, pieces in fields.items()
+        ]
+        if names := disguises(changes_of(result)):
+            lines.append(self._text(", ".join(names[:MOST_CHANGES]), "dim"))
+        yield from (Padding(line, (0, 0, 0, 2)) for line in lines)
+
+    def _highlighted(self, pieces: list[Piece]) -> "Text":
+        """Brackets and an arrow carry the edit where colour is lost."""
+        line = self._text("")
+        places = [place for place, piece in enumerate(pieces) if isinstance(piece, Change)]
+        left_out = places[MOST_CHANGES:]
+        for piece in pieces[: left_out[0]] if left_out else pieces:
+            if isinstance(piece, Change):
+                old, new = piece.spelt_out()
+                line += self._text("[", "dim") + self._text(old, "red") + self._text(f" {self.arrow} ", "dim")
+                line += self._text(new, "bold green") + self._text("]", "dim")
+            else:
+                line += self._text(self.ellipsis, "dim") if isinstance(piece, Skipped) else self._text(piece)
+        if left_out:
+            line += self._text(f"{self.ellipsis} and {len(left_out):,} more", "dim")
+        return line
+
+    def _section(self, title: str, blocks: list["RenderableType"]) -> list["RenderableType"]:
+        return ["", self._text(title, "bold"), *blocks] if blocks else []
+
+    def _labelled(self, lines: Iterable[tuple[str, "Text"]], gap: int = 2) -> "RenderableType":
+        from rich.table import Table
+
+        grid = Table.grid(padding=(0, gap))
+        grid.add_column(style="dim", overflow="fold")
+        grid.add_column(overflow="fold")
+        for line in lines:
+            grid.add_row(*line)
+        return grid
+
+    def _text(self, string: str, style: str = "") -> "Text":
+        from rich.text import Text
+
+        # Escaped before the layout, so that columns still line up on a stream that lacks a character.
+        safe = printable(string).encode(self.encoding, "backslashreplace").decode(self.encoding)
+        return Text.assemble((safe, style))
+
+
+def _outcomes(counts: dict[str, Any]) -> tuple[str, ...]:
+    attacked = counts["broken"] + counts["held"]
+    return (
+        percent(counts["robust_accuracy"]),
+        percent(counts["broken"] / attacked if attacked else None),
+        f"{counts['broken']}/{attacked}",
+        number(untested(counts)),
+    )
