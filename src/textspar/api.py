@@ -13,8 +13,7 @@ from textspar.auditing.predictions import predict_rows
 from textspar.auditing.results import Result, Run
 from textspar.auditing.runner import Auditor
 from textspar.auditing.settings import Settings
-from textspar.data import read_data
-from textspar.data.reading import _label as label_text
+from textspar.data import label_text, read_data
 from textspar.engine import Engine
 from textspar.errors import InputError
 from textspar.models import load_model

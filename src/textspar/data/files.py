@@ -157,7 +157,7 @@ def _read_excel(content: bytes, columns: Columns) -> Table:
     first_row: list[str] = []
     for about in book.sheets_metadata:
         if about.visible == calamine.SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             check_size(rows=sheet.height, columns=sheet.width)
             lines = list(enumerate(sheet.to_python(), (sheet.start or [0])[0] + 1))
             first_row = first_row or [str(cell) for _, cells in lines[:1] for cell in cells]

@@ -51,7 +51,7 @@ def _dataset(name: str, table: Table, columns: Columns) -> Dataset:
                 _pair(cells[texts[0]], field_names) if nested else [cells[position] for position in texts]
             )
             rows.append(
-                Row(index, tuple(map(_text, fields)), None if label is None else _label(cells[label]))
+                Row(index, tuple(map(_text, fields)), None if label is None else label_text(cells[label]))
             )
         except InputError as error:
             raise InputError(f"data row {index} (counting from 0) {error}") from error
@@ -84,7 +84,8 @@ def _text(cell: Any) -> str:
     return text
 
 
-def _label(cell: object) -> str | None:
+def label_text(cell: object) -> str | None:
+    """A label of any type as text, so that 1, 1.0 and "1" agree. None if it is missing."""
     label = _text(cell).strip()
     if _NUMBER.fullmatch(label):
         number = float(label.replace(",", "."))

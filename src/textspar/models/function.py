@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textspar.data.reading import _label as label_text
+from textspar.data import label_text
 from textspar.errors import InputError
 from textspar.models.base import Model, Probabilities, digest
 from textspar.text import Input

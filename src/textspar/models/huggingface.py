@@ -1,7 +1,7 @@
 """A transformers sequence classifier as a model."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,8 +12,9 @@ from torch import Tensor
 from textspar.errors import InputError
 from textspar.models import packed
 from textspar.models.base import Model, Probabilities, digest
+from textspar.models.batching import Forward, in_batches
 from textspar.models.pretrained import has_fast_bfloat16, load_network, load_tokenizer
-from textspar.models.tokens import Tokenise, Tokens, in_batches
+from textspar.models.tokens import Tokenise, Tokens
 from textspar.text import Input
 
 # On the SST-2 model, bf16 moves margins by a few hundredths and at most by about this.
@@ -21,8 +22,6 @@ BFLOAT16_TOLERANCE = 0.25
 # Two float32 runs of one network differ by about 1e-5, with another kernel or padding.
 FLOAT32_CLEARANCE = 1e-3
 HALF_PRECISION_CLEARANCE = 0.1
-
-Forward = Callable[[Sequence[Tokens]], Tensor]
 
 
 class HuggingFaceModel(Model):
@@ -78,7 +77,7 @@ class HuggingFaceModel(Model):
 
     def _probabilities(self, inputs: Sequence[Input], forward: Forward) -> list[Probabilities]:
         tokens = self.tokenise(inputs)
-        logits = in_batches(forward, tokens, self.network.device, equal_lengths=not self.tuned).double()
+        logits = in_batches(forward, tokens, self.network.device, packed=self.tuned).double()
         if logits.shape[1] == 1:
             logits = torch.cat([torch.zeros_like(logits), logits], dim=1)
         if not logits.isfinite().all():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from textspar.data.reading import _label as label_text
+from textspar.data import label_text
 from textspar.errors import InputError, describe, import_extra
 from textspar.models.base import Model, Probabilities, digest
 from textspar.text import Input

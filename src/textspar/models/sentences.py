@@ -8,9 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from textspar.models.batching import in_batches
 from textspar.models.packed import PackedEncoder
 from textspar.models.pretrained import has_fast_bfloat16, load_network, load_tokenizer
-from textspar.models.tokens import Tokenise, Tokens, in_batches
+from textspar.models.tokens import Tokenise, Tokens
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -1,17 +1,12 @@
-"""Texts to token ids, and token ids to batches."""
+"""Texts to token ids."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import torch
 from tokenizers import Tokenizer
-from torch import Tensor
 
 from textspar.text import Input, fields_of
 
-# Larger batches fall out of the processor's cache and are slower.
-CPU_BATCH_TOKENS = 1024
-GPU_BATCH_TOKENS = 16384
 _NO_LIMIT = 1_000_000
 
 
@@ -67,32 +62,3 @@ def first_position(network: Any) -> int:
     """RoBERTa and its kin number positions from just past the padding id."""
     padding = getattr(getattr(network.base_model, "embeddings", None), "padding_idx", None)
     return 0 if padding is None else int(padding) + 1
-
-
-def in_batches(
-    forward: Callable[[Sequence[Tokens]], Tensor],
-    tokens: Sequence[Tokens],
-    device: torch.device,
-    *,
-    equal_lengths: bool = False,
-) -> Tensor:
-    """`forward`'s row for each text, in order, computed in batches of similar length."""
-    order = sorted(range(len(tokens)), key=lambda index: len(tokens[index].ids))
-    most_tokens = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
-    with torch.inference_mode():
-        batches = _split([tokens[index] for index in order], most_tokens, equal_lengths)
-        rows = torch.cat([forward(batch) for batch in batches]).cpu()
-        return rows[torch.tensor(order).argsort()]
-
-
-def _split(tokens: list[Tokens], most_tokens: int, equal_lengths: bool) -> Iterator[list[Tokens]]:
-    batch: list[Tokens] = []
-    total = 0
-    for item in tokens:
-        length = len(item.ids)
-        if batch and (total + length > most_tokens or (equal_lengths and length != len(batch[0].ids))):
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += length
-    yield batch
