@@ -11,7 +11,7 @@ _INVISIBLE = regex.compile(r"(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_C
 
 def printable(string: str, *, keep: str = "") -> str:
     """`string` with its control, escape and direction characters written as Python would, bar `keep`."""
-    return _ACTIVE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], string)
+    return str(_ACTIVE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], string))
 
 
 def is_invisible(character: str) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 from textspar.auditing.results import Run
 from textspar.errors import InputError
 from textspar.reporting.files import writing
-from textspar.reporting.terminal import summary_text
 from textspar.reporting.wording import run_names
 
 
@@ -23,8 +22,10 @@ class Report:
 
     @cached_property
     def html(self) -> str:
-        summaries = "".join(f"<pre>{escape(summary_text(run))}</pre>" for run in self.runs)
-        return f'<!doctype html><meta charset="utf-8"><title>textspar</title>{summaries}'
+        # Imported here, so that commands which make no page do not wait for jinja2.
+        from textspar.reporting.rendering import render
+
+        return render(dict(zip(self.names, self.runs, strict=True)))
 
     def save(self, path: str | Path) -> None:
         with writing(path) as file:

@@ -9,7 +9,7 @@ from textspar.auditing.checks import count_rows
 from textspar.auditing.results import Result, Run
 from textspar.reporting.changes import Change, Piece, Skipped, changes_of, disguises, excerpts
 from textspar.reporting.characters import printable
-from textspar.reporting.wording import fewest_edits_first, headline, number, percent, span, untested
+from textspar.reporting.wording import fewest_edits_first, headline, number, percent, span, success_rate, untested
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -166,10 +166,9 @@ class _Summary:
 
 
 def _outcomes(counts: dict[str, Any]) -> tuple[str, ...]:
-    attacked = counts["broken"] + counts["held"]
     return (
         percent(counts["robust_accuracy"]),
-        percent(counts["broken"] / attacked if attacked else None),
-        f"{counts['broken']}/{attacked}",
+        percent(success_rate(counts)),
+        f"{counts['broken']}/{counts['broken'] + counts['held']}",
         number(untested(counts)),
     )

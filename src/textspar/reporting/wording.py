@@ -4,9 +4,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from textspar.auditing.checks import count_rows
-from textspar.auditing.results import UNTESTED, Result, Run
+from textspar.auditing.results import UNTESTED, Result, Run, Status
 
 NO_VALUE = "-"
+#: In the order that results are listed.
+STATUSES: dict[Status, str] = {
+    "broken": "Broken",
+    "held": "Held",
+    "misclassified": "Misclassified",
+    "no_candidates": "No candidates",
+    "error": "Error",
+}
+#: The title, the meaning and the decimals of each distance.
+DISTANCES = {
+    "levenshtein": ("Characters changed", "Levenshtein distance; 0 is no change", 1),
+    "jaccard": ("Words in common", "Jaccard similarity; 1 is no change", 3),
+    "cosine": ("Cosine similarity", "Of the mean word vectors; 1 is no change", 3),
+    "euclidean": ("Euclidean distance", "Between the mean word vectors; 0 is no change", 3),
+    "word_movers": ("Word mover's distance", "How far the words' vectors moved; 0 is no change", 3),
+}
 
 
 def percent(rate: float | None) -> str:
@@ -27,6 +43,11 @@ def number(value: float | None, decimals: int = 0) -> str:
 def untested(counts: dict[str, Any]) -> int:
     """Of a summary, or of one of its attacks."""
     return sum(counts[status] for status in UNTESTED)
+
+
+def success_rate(counts: dict[str, Any]) -> float | None:
+    attacked = counts["broken"] + counts["held"]
+    return counts["broken"] / attacked if attacked else None
 
 
 def fewest_edits_first(result: Result) -> tuple[bool, int, float]:
@@ -59,7 +80,7 @@ def headline(run: Run) -> str:
         only_shaken = any(r.status == "broken" and r.prediction == r.label for r in run.results)
         verb = "shook or changed the model's answer" if only_shaken else "fooled the model"
         return f"Edited texts {verb} on {broken:,} of the {rows}."
-    if held and held == correct:
+    if held and not untested(summary):
         return f"No attack fooled the model on the {rows}."
     if any(attack["attacked"] for attack in summary["attacks"].values()):
         return f"No attack fooled the model, but {count_rows(untested(summary))} could not be tested in full."
