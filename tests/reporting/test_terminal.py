@@ -46,7 +46,8 @@ def test_warnings_are_in_the_text_but_not_printed(capsys):
     assert "Mind the gap." in summary_text(RUN)
 
 
-def test_an_ascii_stream_gets_escapes_and_plain_arrows(monkeypatch):
+def test_a_narrow_ascii_stream_gets_escapes_and_plain_arrows(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
     print_summary(RUN)
     sys.stdout.seek(0)
@@ -74,6 +75,7 @@ def test_long_texts_names_and_many_edits_fit_80_columns():
     summary = summary_text(run_of(broken(0, text, swaps, attack="a" * 30), model="m" * 200))
     assert max(map(len, summary.splitlines())) <= 80
     assert len(summary.splitlines()) < 40
+    assert "accuracy  Success  attacked" in summary
     assert "w99x [w100x → new] w101x" in " ".join(summary.split())
     assert "and 43 more" in " ".join(summary.split())
 

@@ -85,4 +85,4 @@ def one_edit_share(run: Run, attack: str) -> float | None:
 def _plain(change: Change) -> Change:
     old, new = (side.strip(" ") for side in change)
     # Another character in lower case might no longer be the look-alike that was used.
-    return Change(old.lower(), new.lower() if new.isascii() else new)
+    return Change(old.lower(), "".join(c.lower() if c.isascii() else c for c in new))

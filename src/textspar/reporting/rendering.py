@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
-from importlib.metadata import version
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -42,7 +41,6 @@ def render(runs: Mapping[str, Run]) -> str:
     page = environment.get_template("page.html").render(
         runs=runs,
         listing=list_results(list(runs.values())),
-        version=version("textspar"),
         style=style,
         script=script,
         policy=(

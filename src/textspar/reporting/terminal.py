@@ -20,7 +20,8 @@ EXAMPLES = 3
 CONTEXT = 50
 #: Changes shown in one field of an example.
 MOST_CHANGES = 6
-PLAIN_WIDTH = 80
+#: The table needs this much. A narrower terminal wraps it, which loses no digits.
+NARROWEST = 80
 WIDEST = 100
 
 
@@ -32,7 +33,7 @@ def print_summary(run: Run) -> None:
 
 def summary_text(run: Run) -> str:
     """The summary and the warnings, without colour."""
-    return _rendered(run, io.StringIO(), run.summary["warnings"], width=PLAIN_WIDTH, color_system=None)
+    return _rendered(run, io.StringIO(), run.summary["warnings"], width=NARROWEST, color_system=None)
 
 
 def best_examples(run: Run) -> list[Result]:
@@ -50,7 +51,7 @@ def _rendered(run: Run, file: TextIO, warnings: list[str], **options: Any) -> st
     from rich.console import Console
 
     console = Console(file=file, force_jupyter=False, **options)
-    console.width = min(console.width, WIDEST)
+    console.width = min(max(console.width, NARROWEST), WIDEST)
     with console.capture() as capture:
         for block in _Summary(run, console.encoding).blocks(warnings):
             console.print(block)
@@ -96,7 +97,7 @@ class _Summary:
         table.add_column("Attack", overflow="fold")
         titles = "Robust\naccuracy", "Success", "Broken/\nattacked", "Untested", "Mean\nqueries"
         for title in (*titles, "Words\nchanged", "Seconds"):
-            table.add_column(title, justify="right", overflow="fold")
+            table.add_column(title, justify="right", no_wrap=True)
         for name, attack in self.summary["attacks"].items():
             costs = (
                 number(attack["mean_queries"]),
