@@ -40,9 +40,7 @@ def projection(vectors: np.ndarray, synonyms: Pairs, antonyms: Pairs) -> np.ndar
 
 def nearest_pairs(vectors: np.ndarray) -> np.ndarray:
     rows = torch.from_numpy(vectors)
-    nearest = torch.cat(
-        [(block @ rows.T).topk(PRESERVED_NEIGHBOURS + 1).indices for block in rows.split(1024)]
-    )
+    nearest = torch.cat([(block @ rows.T).topk(PRESERVED_NEIGHBOURS + 1).indices for block in rows.split(1024)])
     return np.column_stack([np.arange(len(rows)).repeat(PRESERVED_NEIGHBOURS), nearest[:, 1:].flatten()])
 
 
@@ -70,7 +68,5 @@ def counter_fit(start: np.ndarray, synonyms: Pairs, antonyms: Pairs) -> np.ndarr
             force += matrix @ vectors + matrix.T @ vectors
         force -= np.einsum("ij,ij->i", force, vectors)[:, None] * vectors
         # Capped, so that a word with hundreds of pairs does not overshoot.
-        vectors = unit_rows(
-            vectors + STEP_SIZE * force / np.maximum(np.linalg.norm(force, axis=1) / 2, 1)[:, None]
-        )
+        vectors = unit_rows(vectors + STEP_SIZE * force / np.maximum(np.linalg.norm(force, axis=1) / 2, 1)[:, None])
     return vectors

@@ -68,9 +68,7 @@ def sense_shares(senses: list[tuple[Key, int]]) -> Shares:
 
 def weighted_sums(rows: list[dict[str, float]], vectors: dict[str, np.ndarray]) -> np.ndarray:
     column = {word: number for number, word in enumerate(vectors)}
-    entries = [
-        (i, column[w], weight) for i, row in enumerate(rows) for w, weight in row.items() if w in column
-    ]
+    entries = [(i, column[w], weight) for i, row in enumerate(rows) for w, weight in row.items() if w in column]
     i, j, weights = zip(*entries, strict=True)
     matrix = scipy.sparse.csr_array((weights, (i, j)), shape=(len(rows), len(column)), dtype=np.float32)
     return unit_rows(matrix @ np.stack(list(vectors.values())))
@@ -117,9 +115,7 @@ class Builder:
                 [other for near in linked for other in near.words[:2]],
             ]
             for group in groups:
-                others = [
-                    other for other in map(str.lower, group) if other != word and other not in STOPWORDS
-                ]
+                others = [other for other in map(str.lower, group) if other != word and other not in STOPWORDS]
                 for other in others:
                     weights[other] += share / len(others) ** 0.5 / self.pieces.get(other, 1)
         return weights
@@ -176,9 +172,7 @@ class Builder:
     def main_base(self, word: str) -> tuple[str, Shares]:
         """An inflected word's likeliest base form, and those of its senses that take this inflection."""
         options = {
-            base: {
-                key: share for key, share in self.shares[base].items() if (base, key[0]) in self.bases[word]
-            }
+            base: {key: share for key, share in self.shares[base].items() if (base, key[0]) in self.bases[word]}
             for base, _ in self.bases[word]
         }
         return max(options.items(), key=lambda option: 10 ** zipf(option[0]) * sum(option[1].values()))
@@ -206,9 +200,7 @@ class Builder:
         fitted = counter_fit(unit_rows(mixed @ reduce), synonyms, antonyms)
         unfitted = unit_rows(np.stack(list(self.encoded.values())) @ reduce)
         vectors = self.with_forms(fitted, dict(zip(self.encoded, unfitted, strict=True)))
-        praise, blame = (
-            vectors[np.isin(self.words, seeds.split())].mean(axis=0) for seeds in (PRAISE, BLAME)
-        )
+        praise, blame = (vectors[np.isin(self.words, seeds.split())].mean(axis=0) for seeds in (PRAISE, BLAME))
         axis = (praise - blame) / np.linalg.norm(praise - blame)
         return unit_rows(vectors + SENTIMENT_STRETCH * np.outer(vectors @ axis, axis))
 

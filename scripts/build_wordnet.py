@@ -147,16 +147,13 @@ def main() -> None:
         {
             "synsets": [" ".join([key[0], *synsets[key].words]) for key in kept],
             "senses": {
-                word: " ".join(f"{number[key]} {count}" for key, count in found)
-                for word, found in senses.items()
+                word: " ".join(f"{number[key]} {count}" for key, count in found) for word, found in senses.items()
             },
             "exceptions": {pos: read_exceptions(pos) for pos in PARTS_OF_SPEECH},
             "antonyms": {word: " ".join(sorted(found)) for word, found in direct_antonyms(synsets).items()},
             "poles": [" ".join(map(str, sorted(sides.get(key, ())))) for key in kept],
             "offensive_synsets": sorted(number[key] for key in offensive),
-            "offensive_words": sorted(
-                offensive_words.union(ALSO_OFFENSIVE.split()).difference(NOT_OFFENSIVE.split())
-            ),
+            "offensive_words": sorted(offensive_words.union(ALSO_OFFENSIVE.split()).difference(NOT_OFFENSIVE.split())),
         },
     )
 

@@ -49,6 +49,4 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name != "list" and name not in __all__:
         raise AttributeError(f"module 'textspar' has no attribute '{name}'")
-    return getattr(
-        import_module(f"textspar.{_HOMES.get(name, 'api')}"), "catalogue" if name == "list" else name
-    )
+    return getattr(import_module(f"textspar.{_HOMES.get(name, 'api')}"), "catalogue" if name == "list" else name)

@@ -127,7 +127,7 @@ def report(*runs: Audit | str | Path, out: str | Path | None = None) -> Report:
     audits = [run if isinstance(run, Audit) else open_run(run) for run in runs]
     page = Report(audits, [audit.folder.resolve().name if audit.folder else "" for audit in audits])
     if out and Path(out).suffix.lower() == ".csv":
-        write_examples(audits, Path(out))
+        write_examples(audits, Path(out), page.names)
     elif out:
         page.save(Path(out))
     return page

@@ -146,9 +146,7 @@ def test_saved_results_with_pairs_are_pairs(read):
 
 
 def test_named_columns_find_the_header_and_separator(read):
-    dataset = read(
-        "named.csv", "Title\nL;R;Verdict\na,b;c;yes\n", text_column=["r", "l"], label_column="verdict"
-    )
+    dataset = read("named.csv", "Title\nL;R;Verdict\na,b;c;yes\n", text_column=["r", "l"], label_column="verdict")
     assert (dataset.field_names, contents(dataset)) == (("R", "L"), [(0, ("c", "a,b"), "yes")])
 
 

@@ -40,9 +40,7 @@ def test_a_list_of_texts_keeps_its_positions():
     assert read_data(dataset) is dataset
 
 
-@pytest.mark.parametrize(
-    "names", [("premise", "hypothesis"), ("Question", "Sentence"), ("text", "text_pair")]
-)
+@pytest.mark.parametrize("names", [("premise", "hypothesis"), ("Question", "Sentence"), ("text", "text_pair")])
 def test_pairs_are_found_by_name_in_any_order(names):
     dataset = read_data([{"label": "yes", names[1]: "b", names[0]: "a"}])
     assert (dataset.field_names, dataset.rows) == (names, [Row(0, ("a", "b"), "yes")])

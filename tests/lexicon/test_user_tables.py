@@ -18,9 +18,7 @@ def write(folder, name, content):
 
 @pytest.mark.parametrize("name", ["table.json", "table.json.gz"])
 def test_json_table(tmp_path, name):
-    table = load_neighbours(
-        write(tmp_path, name, '{"Good": ["fine", "good", "", "nice", "fine"], "好": ["棒"]}')
-    )
+    table = load_neighbours(write(tmp_path, name, '{"Good": ["fine", "good", "", "nice", "fine"], "好": ["棒"]}'))
     assert table.neighbours("GOOD") == ("fine", "nice")
     assert table.neighbours("好") == ("棒",)
     assert table.neighbours("bad") == ()

@@ -44,9 +44,7 @@ def test_offensive_words_and_senses_are_never_offered():
     assert "sprite" in synonyms("fairy")
     assert not any(map(is_offensive, synonyms("stool") + synonyms("complain")))
     assert all(map(is_offensive, ["Shit", "bitches", "fucked", "shittier", "arses"]))
-    assert not any(
-        map(is_offensive, ["fairy", "tool", "shrimp", "Indian", "assess", "spicy", "spices", "butcher"])
-    )
+    assert not any(map(is_offensive, ["fairy", "tool", "shrimp", "Indian", "assess", "spicy", "spices", "butcher"]))
 
 
 @pytest.mark.parametrize(

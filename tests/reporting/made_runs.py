@@ -43,6 +43,7 @@ def run_of(*results, **summary):
         "labelled": True,
         "goal": "any wrong class",
         "seed": 0,
+        "version": "0.1.0",
         "attacks": attacks,
         "warnings": [],
         "advice": [],

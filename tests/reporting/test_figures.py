@@ -22,12 +22,6 @@ def test_the_curve_counts_first_successes_over_attacked_rows():
     assert success_curve(run, "swap") == [(1, 0), (4, 0.5), (20, 0.75), (50, 0.75)]
 
 
-def test_shared_queries_are_shared_out_among_the_attacked_rows():
-    run = run_of(broken(0, first_success=2, queries=2), result(1, "held", queries=3))
-    run.summary["attacks"]["swap"]["shared_queries"] = 100
-    assert success_curve(run, "swap") == [(51, 0), (52, 0.5), (53, 0.5)]
-
-
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(st.none() | st.integers(2, 60), min_size=1))
 def test_the_curve_agrees_with_counting_at_every_budget(firsts):

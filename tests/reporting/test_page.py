@@ -149,14 +149,6 @@ def test_a_comparison_puts_the_runs_side_by_side(open_page):
     assert page.locator(".plot polyline").count() == 3
 
 
-def test_shared_queries_are_declared(open_page):
-    run = run_of(broken(0))
-    run.summary["attacks"]["swap"]["shared_queries"] = 1200
-    page = open_page(Report([run]).html)
-    assert "10 + 1,200 shared" in cells(page, "Results by attack")[0]
-    assert "shared out equally" in page.inner_text("main")
-
-
 def test_a_few_classes_get_a_table_of_which_turns_into_which(open_page):
     turns = [("a", "b"), ("a", "b"), ("a", "c"), ("b", "a")]
     run = run_of(*(broken(row, label=old, prediction=new) for row, (old, new) in enumerate(turns)))

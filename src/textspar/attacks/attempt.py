@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from textspar.attacks.goals import Goal
+from textspar.attacks.prior import Prior
 from textspar.attacks.threat import Threat
 from textspar.engine import Budget, Score, Search
 from textspar.models import Model, Probabilities
@@ -55,12 +56,14 @@ class Attempt:
         threat: Threat,
         budget: Budget,
         seed: str,
+        prior: Prior,
     ) -> None:
         self.text = text
         self.label = label
         self.goal = goal
         self.threat = threat
         self.budget = budget
+        self.prior = prior
         self.unknown_word = model.unknown_word
         self.visible = model.visible(text.input)
         # Seeded apart from the search, so that every search meets the same candidates.
@@ -69,7 +72,10 @@ class Attempt:
         self.original = Trial((), clean, goal.margin(clean, label, clean) - model.clearance, False)
         #: The success with the fewest edits so far.
         self.best: Trial | None = None
+        #: The allowed candidate with the highest margin so far.
+        self.closest = self.original
 
+        self._labels = model.labels
         self._seed = seed
         self._tolerance, self._clearance = model.tolerance, model.clearance
         self._offered = {edit for edits in self.options.values() for edit in edits}
@@ -101,12 +107,18 @@ class Attempt:
     def resistance(self, trial: Trial) -> float:
         return self.goal.resistance(trial.probabilities, self.label)
 
+    def classes(self) -> tuple[str, str | None]:
+        """The names of the right class and of the one most likely to take its place, if that is known."""
+        rival = self.goal.rival(self.original.probabilities, self.label)
+        return self._labels[self.label], None if rival is None else self._labels[rival]
+
     def run(self, strategy: Strategy) -> Search[Outcome]:
         winner, out_of_budget = None, False
         while self.options and not winner:
             # If a success fails its confirmation, the search starts again knowing that. Its earlier
             # answers are replayed, so only what it asks beyond them costs anything.
             self.best = self._first_success = None
+            self.closest = self.original
             self.rng.seed(self._seed)
             try:
                 preferred = yield from strategy(self)
@@ -114,9 +126,7 @@ class Attempt:
                 preferred, out_of_budget = None, True
             if not self.best:
                 break
-            winner = (preferred and (yield from self._confirm(preferred))) or (
-                yield from self._confirm(self.best)
-            )
+            winner = (preferred and (yield from self._confirm(preferred))) or (yield from self._confirm(self.best))
         return Outcome(
             winner,
             self.budget.spent,
@@ -156,6 +166,8 @@ class Attempt:
                     self._first_success = self._first_success or self.budget.position(value)
                     if not self.best or len(edits) < len(self.best.edits):
                         self.best = trial
+                if counts and trial.margin > self.closest.margin:
+                    self.closest = trial
                 trials.append(trial)
             if len(answers) < len(piece):
                 raise OutOfBudget

@@ -46,6 +46,9 @@ class MinSimilarity(Constraint):
     floor: float
     encoder: Callable[[], Any] = _sentence_encoder
 
+    def prepare(self) -> None:
+        self.encoder()
+
     def check(self, text: Text, candidates: Sequence[Edits]) -> Search[list[bool]]:
         return [value >= self.floor for value in (yield from self.similarities(text, candidates))]
 
@@ -54,8 +57,7 @@ class MinSimilarity(Constraint):
         strings = list(dict.fromkeys(string for pairs in passages for pair in pairs for string in pair))
         vectors = dict(zip(strings, (yield Consult(self.encoder, strings)), strict=True))
         return [
-            min((float(vectors[before] @ vectors[after]) for before, after in pairs), default=1.0)
-            for pairs in passages
+            min((float(vectors[before] @ vectors[after]) for before, after in pairs), default=1.0) for pairs in passages
         ]
 
 

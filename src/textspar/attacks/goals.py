@@ -22,6 +22,11 @@ class Goal(ABC):
         """The probability that the published recipes push down."""
         return _filled(probabilities, label)[label]
 
+    def rival(self, probabilities: Probabilities, label: int) -> int | None:
+        """The class to move towards."""
+        others = [index for index, value in enumerate(probabilities) if value and index != label]
+        return max(others, key=lambda index: probabilities[index], default=None)
+
     def applies_to(self, label: int) -> bool:
         return True
 
@@ -52,6 +57,9 @@ class Targeted(Goal):
 
     def resistance(self, probabilities: Probabilities, label: int) -> float:
         return -_filled(probabilities, self.target)[self.target]
+
+    def rival(self, probabilities: Probabilities, label: int) -> int | None:
+        return self.target
 
     def applies_to(self, label: int) -> bool:
         return label != self.target

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeVar
 
-from textspar.attacks import character_swaps, word_swaps
+from textspar.attacks import character_swaps, synonyms, word_swaps
 from textspar.attacks.attempt import Strategy
-from textspar.attacks.constraints import MaxEditDistance, MinSimilarity
+from textspar.attacks.constraints import MaxEditDistance, MaxWordsChanged, MinSimilarity
+from textspar.attacks.context import ReadsRight
 from textspar.attacks.searches import ranked
+from textspar.attacks.searches.beam import Cascade, beam
+from textspar.attacks.searches.guided import Guided
 from textspar.attacks.threat import Threat
 from textspar.errors import InputError
 
@@ -23,6 +26,8 @@ class Recipe:
     search: Strategy
     #: Queries a row, unless the user gives a budget. None lets the search run to its end.
     budget: int | None = None
+    #: The search to use when the model gives only labels or a coarse confidence.
+    without_scores: Strategy | None = None
     paper: str = ""
     departures: tuple[str, ...] = ()
 
@@ -56,6 +61,7 @@ PWWS = Recipe(
     paper="Ren, Deng, He and Che 2019, Generating Natural Language Adversarial Examples through "
     "Probability Weighted Word Saliency",
     departures=(
+        "Where the paper's pass fails, a second one chooses each substitute again given the earlier swaps.",
         "Named entities are not swapped for those of another class.",
         "Stop words are left alone, and obscenities are refused.",
     ),
@@ -74,16 +80,85 @@ DEEPWORDBUG = Recipe(
     paper="Gao, Lanchantin, Soffa and Qi 2018, Black-box Generation of Adversarial Text Sequences to "
     "Evade Deep Learning Classifiers",
     departures=(
-        "The paper applies one transformer without asking the model. Sub-word models need more, so all four "
-        "are tried at each word, the best is kept if it helps, and the search stops at the first success.",
+        "The paper applies one transformer to the top words without asking the model. Here an edit is kept only if "
+        "it helps, the search stops at the first success, and a row that survives gets the other three in turn.",
         "Stop words are left alone.",
-        "The empty text is given equal probabilities, not sent to the model.",
+        "Head and tail scores are in log-odds, and the empty text scores zero without being sent.",
     ),
 )
 
-RECIPES = {recipe.name: recipe for recipe in (TEXTFOOLER, PWWS, DEEPWORDBUG)}
+TYPOS = Threat(
+    "typos",
+    "One readable slip a word, in at most half of the words",
+    swaps=(character_swaps.typos,),
+    filters=(character_swaps.not_another_word,),
+    constraints=(MaxWordsChanged(0.5, at_least=3),),
+    edits_stopwords=True,
+)
+UNICODE = Threat(
+    "unicode",
+    "One look-alike letter or invisible character a word; the text looks the same",
+    swaps=(character_swaps.look_alikes, character_swaps.invisible_characters),
+    edits_stopwords=True,
+)
+SYNONYMS = Threat(
+    "synonyms",
+    "True synonyms in the same form, checked in context",
+    swaps=(synonyms.true_synonyms,),
+    filters=(
+        synonyms.not_in_a_name,
+        synonyms.not_in_a_compound,
+        synonyms.keeps_construction,
+        synonyms.keeps_article,
+        word_swaps.not_antonym,
+    ),
+    constraints=(ReadsRight(0.4),),
+    edits_stopwords=True,
+)
+
+GUIDED = Guided()
+HARD_LABEL = Guided(labels_only=True)
+OWN_BUDGET = 400
+
+
+def cascade(threat: Threat) -> Recipe:
+    """The default audit's attack under a threat model."""
+    return Recipe(
+        threat.name,
+        f"guided, then a beam search on the survivors, under the {threat.name} threat model",
+        threat,
+        Cascade((Guided(patience=0), beam)),
+        OWN_BUDGET,
+        without_scores=HARD_LABEL,
+    )
+
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        *map(cascade, (TYPOS, UNICODE, SYNONYMS)),
+        Recipe(
+            "guided",
+            "Learn what moves the model, spend queries there, then drop needless edits",
+            SYNONYMS,
+            GUIDED,
+            OWN_BUDGET,
+            without_scores=HARD_LABEL,
+        ),
+        Recipe(
+            "hard-label",
+            "guided, for models that give only a label or a coarse confidence",
+            SYNONYMS,
+            HARD_LABEL,
+            OWN_BUDGET,
+        ),
+        TEXTFOOLER,
+        PWWS,
+        DEEPWORDBUG,
+    )
+}
 THREATS = {name: recipe.threat for name, recipe in RECIPES.items()}
-DEFAULT_AUDIT = ("pwws", "deepwordbug")
+DEFAULT_AUDIT = ("typos", "unicode", "synonyms")
 
 
 def look_up(name: str, table: Mapping[str, T], kind: str) -> T:

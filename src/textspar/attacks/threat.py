@@ -16,7 +16,10 @@ Filter = Callable[[Text, int, str], bool]
 
 
 class Constraint:
-    """A rule on a whole set of edits, always measured from the original. Override either method."""
+    """A rule on a whole set of edits, always measured from the original. Override `allows` or `check`."""
+
+    def prepare(self) -> None:
+        """Load any helper model, so that a failure comes before the long work."""
 
     def allows(self, text: Text, edits: Edits) -> bool:
         raise NotImplementedError

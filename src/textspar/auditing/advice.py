@@ -11,17 +11,16 @@ _REMEDIES = {
     "typos": "Correct spelling before the model, or add the misspelt texts in examples.csv to its training data.",
     "synonyms": "Read the examples, then add those that keep their meaning to the training data.",
 }
-_OTHER_REMEDY = (
-    "Read its examples before you quote the figure: this threat model does not guarantee the same meaning."
-)
 
 
 def next_steps(summary: dict[str, Any]) -> Iterator[str]:
-    attacks = sorted(summary["attacks"].items(), key=lambda item: -(item[1]["success_rate"] or 0))
-    for name, attack in attacks:
-        if attack["broken"]:
-            remedy = _REMEDIES.get(attack["threat"], _OTHER_REMEDY)
-            yield f"{name} broke {attack['broken']:,} of {attack['attacked']:,} rows. {remedy}"
+    ranked = sorted(summary["attacks"].items(), key=lambda item: -(item[1]["success_rate"] or 0))
+    breaking = {name: attack for name, attack in ranked if attack["broken"]}
+    for name, attack in breaking.items():
+        if attack["threat"] in _REMEDIES:
+            yield f"{name} broke {attack['broken']:,} of {attack['attacked']:,} rows. {_REMEDIES[attack['threat']]}"
+    if loose := [name for name, attack in breaking.items() if attack["threat"] not in _REMEDIES]:
+        yield f"Read the examples of {', '.join(loose)} before you quote a figure: their edits can change the meaning."
     if summary["held"] and not summary["broken"]:
         yield "Nothing broke. That is no proof of robustness: try a larger --budget, and other attacks."
     low, high = summary["robust_interval"]

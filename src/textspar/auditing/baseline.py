@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from textspar.attacks.goals import Goal
+from textspar.attacks.prior import Prior
 from textspar.auditing.checks import check_model, count_rows
 from textspar.auditing.labels import match_labels
 from textspar.auditing.predictions import Prediction, answers_at_random, differ, predict_rows
@@ -33,6 +34,19 @@ class Baseline:
     @property
     def correct(self) -> int:
         return sum(p.answer is not None and p.answer == self.labels.get(p.row) for p in self.predictions)
+
+    @property
+    def coarse(self) -> bool:
+        """Whether the answers hide small moves: all rounded to two places or fewer, or mostly to certainty."""
+        answers = [p.probabilities for p in self.predictions if p.probabilities is not None]
+        rounded = all(np.array_equal(answer, answer.round(2)) for answer in answers)
+        return (
+            rounded or sum(np.count_nonzero(answer) == 1 and answer.max() == 1 for answer in answers) > len(answers) / 2
+        )
+
+    def learn_prior(self) -> Prior:
+        answered = [(p.text, p.probabilities) for p in self.predictions if p.probabilities is not None]
+        return Prior.learn([text for text, _ in answered], [answer for _, answer in answered], self.model.labels)
 
     def as_json(self) -> dict[str, Any]:
         """Each row's probabilities by label, to tell on resuming whether the model is still the same."""

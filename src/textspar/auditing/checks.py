@@ -1,10 +1,11 @@
 """Warnings for results that would mislead."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from textspar.attacks.recipes import Recipe
 from textspar.auditing.predictions import Prediction, differ
 from textspar.auditing.results import UNTESTED, Result
 from textspar.lexicon.dictionary import is_word
@@ -38,21 +39,39 @@ def check_model(model: Model, predictions: Sequence[Prediction], labels: dict[in
             f"Texts were cut short (truncated) in {count_rows(cut)}: they are longer than the model's limit. "
             "The model does not see the rest, and it was not attacked."
         )
-    yield from _language(
-        [prediction.text for prediction in predictions[:: 1 + len(predictions) // LANGUAGE_SAMPLE]]
-    )
+    yield from _language([prediction.text for prediction in predictions[:: 1 + len(predictions) // LANGUAGE_SAMPLE]])
 
 
-def check_results(name: str, results: Sequence[Result]) -> Iterator[str]:
-    """What one attack's results show."""
-    if untested := Counter(result.reason for result in results if result.status in UNTESTED):
-        reasons = "; ".join(f"{reason} ({count})" for reason, count in untested.most_common(3))
-        yield f"{name} could not test {count_rows(untested.total())}, which do not count as robust: {reasons}."
+def check_untested(results: Sequence[Result]) -> Iterator[str]:
+    """One warning for each set of attacks that left the same rows untested."""
+    by_attack = defaultdict(list)
+    for result in results:
+        if result.status in UNTESTED:
+            by_attack[result.attack].append((result.row, result.reason))
+    alike = defaultdict(list)
+    for name, rows in by_attack.items():
+        alike[tuple(rows)].append(name)
+    for untested, names in alike.items():
+        reasons = Counter(reason for _, reason in untested).most_common(3)
+        yield (
+            f"{', '.join(names)} could not test {count_rows(len(untested))}: "
+            f"{'; '.join(f'{reason} ({count})' for reason, count in reasons)}. Untested rows never count as robust."
+        )
+
+
+def coarse_warning(recipes: Sequence[Recipe]) -> str:
+    warning = "The model gives only labels or a coarse confidence."
+    if any(recipe.without_scores for recipe in recipes):
+        warning += " The hard-label search was used in place of guided."
+    if blind := [recipe.name for recipe in recipes if recipe.paper and not recipe.without_scores]:
+        warning += f" {', '.join(blind)} cannot steer without scores and may find too little: try --attack hard-label."
+    return warning
+
+
+def check_budget(name: str, results: Sequence[Result]) -> Iterator[str]:
     attacked = [result for result in results if result.status in ("broken", "held")]
     # A search that was cut off before it had tried much says little about the row.
-    starved = sum(
-        r.status == "held" and r.out_of_budget and r.queries < 2 * len(r.original.words) for r in attacked
-    )
+    starved = sum(r.status == "held" and r.out_of_budget and r.queries < 2 * len(r.original.words) for r in attacked)
     if starved > len(attacked) / 10:
         yield (
             f"{name} ran out of budget on {count_rows(starved)} with under two queries a word, so its robust "

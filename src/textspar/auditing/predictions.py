@@ -1,7 +1,7 @@
 """The model's answers on the untouched rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,10 +20,15 @@ NOISE = 1e-3
 @dataclass(frozen=True)
 class Prediction:
     row: int
-    text: Text
+    #: A copy is handed out, so that what an attack works out about its words is not kept for the whole run.
+    stored: Text
     #: None if there is no answer, for this `reason`.
     probabilities: Probabilities | None
     reason: str | None = None
+
+    @property
+    def text(self) -> Text:
+        return replace(self.stored)
 
     @property
     def answer(self) -> int | None:
@@ -36,11 +41,7 @@ def predict_rows(engine: Engine, data: Dataset, *, progress: bool) -> Iterator[P
         for start in range(0, len(data.rows), engine.pool):
             rows = data.rows[start : start + engine.pool]
             texts = {row.index: Text(row.fields, data.field_names) for row in rows}
-            asked = (
-                (row, ask(Score([text.input], exact=True)))
-                for row, text in texts.items()
-                if not text.is_blank
-            )
+            asked = ((row, ask(Score([text.input], exact=True))) for row, text in texts.items() if not text.is_blank)
             answers = dict(engine.run(asked))
             for row, text in texts.items():
                 answer = answers.get(row)

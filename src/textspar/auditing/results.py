@@ -1,6 +1,6 @@
 """What a run holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from textspar.text import Edit, Text
@@ -44,7 +44,7 @@ class Result:
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Result":
-        return cls(**record | {"edits": tuple(Edit(**edit) for edit in record["edits"])})
+        return replace(cls(**record), edits=tuple(Edit(**edit) for edit in record["edits"]))
 
 
 @dataclass(frozen=True)

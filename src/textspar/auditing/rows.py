@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from textspar.attacks.attempt import Attempt
 from textspar.attacks.distances import distances
 from textspar.attacks.goals import Goal
+from textspar.attacks.prior import Prior
 from textspar.attacks.recipes import Recipe
 from textspar.auditing.predictions import Prediction
 from textspar.auditing.results import Result
@@ -19,12 +20,11 @@ class RowAttack:
     recipe: Recipe
     goal: Goal
     seed: int
+    prior: Prior
 
     def __call__(self, clean: Prediction, label: int | None) -> Search[Result]:
         names, text = self.model.labels, clean.text
-        result = Result(
-            clean.row, self.recipe.name, text.as_json(), None if label is None else names[label], "error"
-        )
+        result = Result(clean.row, self.recipe.name, text.as_json(), None if label is None else names[label], "error")
         if clean.probabilities is None or clean.answer is None:
             status = "no_candidates" if text.is_blank else result.status
             return replace(result, status=status, reason=clean.reason, queries=int(not text.is_blank))
@@ -52,6 +52,7 @@ class RowAttack:
                 threat=self.recipe.threat,
                 budget=budget,
                 seed=f"{self.seed} {clean.row}",
+                prior=self.prior,
             )
             outcome = yield from attempt.run(self.recipe.search)
         except InputError:

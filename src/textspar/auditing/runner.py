@@ -3,12 +3,15 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
+from textspar.attacks.prior import Prior
 from textspar.attacks.recipes import Recipe
 from textspar.auditing.advice import next_steps
 from textspar.auditing.baseline import Baseline, measure_baseline
-from textspar.auditing.checks import check_results
+from textspar.auditing.checks import check_budget, check_untested, coarse_warning
 from textspar.auditing.folder import FORMAT, RunFolder
 from textspar.auditing.progress import progress_bar
 from textspar.auditing.results import Result, Run
@@ -36,6 +39,7 @@ class Auditor:
         self.recipes = settings.recipes(data.field_names)
         self.progress = progress
         self.folder: RunFolder | None = None
+        self.prior = Prior()
         self.results: dict[tuple[int, str], Result] = {}
         self.timings: dict[str, dict[str, float]] = {}
 
@@ -45,7 +49,12 @@ class Auditor:
                 identity = identity_of(model, self.data, self.settings)
                 self.folder = choose_folder(identity)
                 self.folder.check(identity)
+            for constraint in (rule for recipe in self.recipes for rule in recipe.threat.constraints):
+                constraint.prepare()
             baseline = measure_baseline(model, self.data, self.settings, progress=self.progress)
+            if baseline.coarse:
+                self.recipes = [replace(r, search=r.without_scores or r.search) for r in self.recipes]
+            self.prior = baseline.learn_prior()
             if self.folder:
                 stack.enter_context(self.folder.opened(identity))
                 self._resume(self.folder, baseline)
@@ -53,9 +62,7 @@ class Auditor:
             for recipe in self.recipes:
                 self._attack(engine, recipe, baseline)
 
-            results = [
-                self.results[p.row, recipe.name] for p in baseline.predictions for recipe in self.recipes
-            ]
+            results = [self.results[p.row, recipe.name] for p in baseline.predictions for recipe in self.recipes]
             run = Run(self._summary(baseline, results), results)
             if self.folder:
                 self.folder.write_results(results)
@@ -67,6 +74,9 @@ class Auditor:
             folder.write("clean.json", baseline.as_json(), indent=None)
         elif not baseline.agrees_with(folder.read("clean.json")):
             raise folder.other_run("answers from the model")
+        if not folder.has("prior.json"):
+            folder.write("prior.json", vars(self.prior), indent=None)
+        self.prior = Prior(**folder.read("prior.json"))
         stored = folder.read_results()
         # A failure may have been passing, so those rows are tried again.
         self.results = {(result.row, result.attack): result for result in stored if result.status != "error"}
@@ -76,7 +86,7 @@ class Auditor:
         folder.write_results(self.results.values())
 
     def _attack(self, engine: Engine, recipe: Recipe, baseline: Baseline) -> None:
-        attack = RowAttack(baseline.model, recipe, baseline.goal, self.settings.seed)
+        attack = RowAttack(baseline.model, recipe, baseline.goal, self.settings.seed, self.prior)
         left = [p for p in baseline.predictions if (p.row, recipe.name) not in self.results]
         searches = ((p.row, attack(p, baseline.labels.get(p.row))) for p in left)
         earlier = self.timings.setdefault(recipe.name, {"seconds": 0.0, "model_seconds": 0.0})
@@ -101,11 +111,13 @@ class Auditor:
                 bar.update()
 
     def _summary(self, baseline: Baseline, results: list[Result]) -> dict[str, Any]:
-        warnings = list(baseline.warnings)
+        warnings = [*baseline.warnings, *check_untested(results)]
+        if baseline.coarse:
+            warnings.append(coarse_warning(self.recipes))
         attacks = {}
         for recipe in self.recipes:
             own = [result for result in results if result.attack == recipe.name]
-            warnings += check_results(recipe.name, own)
+            warnings += check_budget(recipe.name, own)
             attacks[recipe.name] = {
                 "threat": recipe.threat.name,
                 "allows": recipe.threat.summary,
@@ -115,6 +127,7 @@ class Auditor:
             }
         summary = {
             "format": FORMAT,
+            "version": version("textspar"),
             "model": baseline.model.name,
             "backend": baseline.model.backend,
             "data": self.data.name,

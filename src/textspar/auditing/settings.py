@@ -40,21 +40,13 @@ class Settings:
         for name in ("min_confidence", "confidence_drop", "max_words_changed"):
             share, whole = getattr(self, name), name == "max_words_changed"
             if share is not None and not (0 < share < 1 or (whole and share == 1)):
-                raise InputError(
-                    f"--{name.replace('_', '-')} must be a fraction between 0 and 1, not {share}."
-                )
+                raise InputError(f"--{name.replace('_', '-')} must be a fraction between 0 and 1, not {share}.")
         if self.confidence_drop and (self.target is not None or self.min_confidence):
-            raise InputError(
-                "--confidence-drop is a goal of its own: leave out --target and --min-confidence."
-            )
+            raise InputError("--confidence-drop is a goal of its own: leave out --target and --min-confidence.")
 
     def recipes(self, field_names: Sequence[str]) -> list[Recipe]:
-        chosen = [
-            look_up(a, RECIPES, "attack") if isinstance(a, str) else a for a in self.attacks or DEFAULT_AUDIT
-        ]
-        threat = (
-            look_up(self.threat, THREATS, "threat model") if isinstance(self.threat, str) else self.threat
-        )
+        chosen = [look_up(a, RECIPES, "attack") if isinstance(a, str) else a for a in self.attacks or DEFAULT_AUDIT]
+        threat = look_up(self.threat, THREATS, "threat model") if isinstance(self.threat, str) else self.threat
         recipes = [
             replace(
                 recipe,
@@ -65,9 +57,7 @@ class Settings:
         ]
         swaps = [swap for recipe in recipes for swap in recipe.threat.swaps]
         if self.neighbours and not any(isinstance(swap, Neighbours) for swap in swaps):
-            raise InputError(
-                "--neighbours is for the textfooler threat model, which this audit does not use."
-            )
+            raise InputError("--neighbours is for the textfooler threat model, which this audit does not use.")
         return recipes
 
     def goal(self, model: Model) -> Goal:
@@ -96,15 +86,11 @@ class Settings:
 
     def _narrowed(self, threat: Threat, field_names: Sequence[str]) -> Threat:
         if self.max_words_changed:
-            threat = replace(
-                threat, constraints=(MaxWordsChanged(self.max_words_changed), *threat.constraints)
-            )
+            threat = replace(threat, constraints=(MaxWordsChanged(self.max_words_changed), *threat.constraints))
         if self.field:
             names = {name.lower(): name for name in field_names}
             threat = replace(threat, fields=(look_up(self.field, names, "field"),))
         if self.neighbours:
             own = Neighbours.from_file(Path(self.neighbours))
-            threat = replace(
-                threat, swaps=tuple(own if isinstance(s, Neighbours) else s for s in threat.swaps)
-            )
+            threat = replace(threat, swaps=tuple(own if isinstance(s, Neighbours) else s for s in threat.swaps))
         return threat

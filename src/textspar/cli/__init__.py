@@ -1,5 +1,6 @@
 """The command line: parse, call the library, print."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imported after parsing, so that --help does not wait for it.
     from textspar.cli import commands
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = getattr(commands, options.pop("command"))(**options)
         sys.stdout.flush()

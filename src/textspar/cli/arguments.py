@@ -18,9 +18,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="textspar", description="Find out how a text model can be fooled.", epilog=_EXIT_STATUS
     )
-    parser.add_argument(
-        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version"
-    )
+    parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -77,9 +75,7 @@ def _audit(parser: argparse.ArgumentParser) -> None:
         help="an attack from `textspar list`; repeatable",
     )
     add("--threat", metavar="NAME", help="use this threat model in place of each attack's own")
-    add(
-        "--budget", type=int, metavar="QUERIES", help="the most distinct texts to ask about, a row and attack"
-    )
+    add("--budget", type=int, metavar="QUERIES", help="the most distinct texts to ask about, a row and attack")
     add("--seed", type=int, default=0, metavar="N", help="seeds the sample and the attacks (default: 0)")
     add(
         "--max-words-changed",
@@ -119,7 +115,5 @@ def _accuracy(value: str) -> float:
     except ValueError:
         share = -1.0
     if not 0 <= share <= 1:
-        raise argparse.ArgumentTypeError(
-            f"give a fraction such as 0.6, or a percentage such as 60%, not {value!r}"
-        )
+        raise argparse.ArgumentTypeError(f"give a fraction such as 0.6, or a percentage such as 60%, not {value!r}")
     return share

@@ -24,15 +24,10 @@ def audit(*, out: str | None, fail_under: float | None, **options: Any) -> int:
     for warning in result.warnings:
         tell("warning", warning)
     attacks = result.summary["attacks"].values()
-    if (
-        not any(attack["attacked"] for attack in attacks)
-        and result.summary["misclassified"] < result.summary["rows"]
-    ):
+    if not any(attack["attacked"] for attack in attacks) and result.summary["misclassified"] < result.summary["rows"]:
         raise RunError("No row could be tested.")
     if fail_under is not None and result.robust_accuracy < fail_under:
-        tell(
-            "failed", f"Robust accuracy is {result.robust_accuracy:.1%}, under --fail-under {fail_under:.1%}."
-        )
+        tell("failed", f"Robust accuracy is {result.robust_accuracy:.1%}, under --fail-under {fail_under:.1%}.")
         return 1
     return 0
 

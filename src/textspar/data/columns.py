@@ -55,8 +55,7 @@ class Columns:
         others = [name for position, name in enumerate(names) if position not in texts and name]
         if label is None and others:
             notes.append(
-                f"no label column was recognised. If it is among {listing(others)}, "
-                "name it with --label-column."
+                f"no label column was recognised. If it is among {listing(others)}, name it with --label-column."
             )
         return texts, label
 

@@ -165,9 +165,7 @@ def _read_excel(content: bytes, columns: Columns) -> Table:
             if score:
                 found.append((score, about.name, header, lines))
     if not found:
-        raise InputError(
-            f"no header names a text column. The first row has {listing(first_row)}. {_HEADER_ADVICE}"
-        )
+        raise InputError(f"no header names a text column. The first row has {listing(first_row)}. {_HEADER_ADVICE}")
     _, name, header, lines = max(found, key=lambda each: each[0])
     table = table_under(header, lines)
     if len(found) > 1:

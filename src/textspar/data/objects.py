@@ -55,9 +55,7 @@ def _from_items(items: list[Any]) -> Table:
     if all(isinstance(item, Mapping) for item in items):
         keys = list(dict.fromkeys(key for item in items for key in item))
         check_size(rows=len(items), columns=len(keys))
-        return _without_empty_rows(
-            list(map(str, keys)), [tuple(map(item.get, keys)) for item in items if item]
-        )
+        return _without_empty_rows(list(map(str, keys)), [tuple(map(item.get, keys)) for item in items if item])
     rows = [tuple(item) if is_collection(item) and not isinstance(item, Mapping) else () for item in items]
     for index, row in enumerate(rows):
         if len(row) not in _NAMES_BY_WIDTH or len(row) != len(rows[0]):

@@ -24,9 +24,7 @@ def read_data(
     """Read texts and labels from a file's path, a list, a dict of columns, a data frame or a dataset."""
     if isinstance(source, Dataset):
         return source
-    columns = Columns(
-        (text_column,) if isinstance(text_column, str) else tuple(text_column or ()), label_column
-    )
+    columns = Columns((text_column,) if isinstance(text_column, str) else tuple(text_column or ()), label_column)
     path = Path(source).expanduser() if isinstance(source, str | PathLike) else None
     name = (path.name or str(path)) if path else type(source).__name__
     try:
@@ -47,12 +45,8 @@ def _dataset(name: str, table: Table, columns: Columns) -> Dataset:
     rows = []
     for index, cells in enumerate(table.rows):
         try:
-            fields = (
-                _pair(cells[texts[0]], field_names) if nested else [cells[position] for position in texts]
-            )
-            rows.append(
-                Row(index, tuple(map(_text, fields)), None if label is None else label_text(cells[label]))
-            )
+            fields = _pair(cells[texts[0]], field_names) if nested else [cells[position] for position in texts]
+            rows.append(Row(index, tuple(map(_text, fields)), None if label is None else label_text(cells[label])))
         except InputError as error:
             raise InputError(f"data row {index} (counting from 0) {error}") from error
     labelled = any(row.label is not None for row in rows)

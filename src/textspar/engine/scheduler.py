@@ -1,7 +1,7 @@
 """Runs a pool of searches, merging their requests."""
 
 import time
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -26,6 +26,9 @@ class _Waiting(Generic[K, T]):
     name: K
     search: Search[T]
     request: Request
+    #: The name of the model's method that answers it, or the helper.
+    source: Hashable
+    characters: int
 
 
 class Engine:
@@ -43,20 +46,21 @@ class Engine:
         An `InputError` is the user's to fix and ends the whole run.
         """
         queue = iter(searches)
-        ready: list[tuple[K, Search[T], Any]] = []
+        waiting: list[_Waiting[K, T]] = []
         while True:
-            waiting: list[_Waiting[K, T]] = []
-            for name, search, answer in ready:
-                yield from self._advance(name, search, answer, waiting)
-            load = sum(_characters(item.request) for item in waiting)
+            load = sum(item.characters for item in waiting)
             while len(waiting) < self.pool and load < POOL_CHARACTERS and (new := next(queue, None)):
                 before = len(waiting)
                 yield from self._advance(*new, None, waiting)
-                load += sum(_characters(item.request) for item in waiting[before:])
+                load += sum(item.characters for item in waiting[before:])
             if not waiting:
                 return
-            answers = self._answer([item.request for item in waiting])
-            ready = [(item.name, item.search, answer) for item, answer in zip(waiting, answers, strict=True)]
+            # A round serves the one model that most searches wait for. The others' batches fill meanwhile.
+            source = Counter(item.source for item in waiting).most_common(1)[0][0]
+            served = [item for item in waiting if item.source == source]
+            waiting = [item for item in waiting if item.source != source]
+            for item, answer in zip(served, self._answer(source, [item.request for item in served]), strict=True):
+                yield from self._advance(item.name, item.search, answer, waiting)
 
     def _advance(
         self, name: K, search: Search[T], answer: Any, waiting: list[_Waiting[K, T]]
@@ -70,29 +74,29 @@ class Engine:
         except Exception as error:
             yield name, error
         else:
-            waiting.append(_Waiting(name, search, request))
+            waiting.append(_Waiting(name, search, request, self._source(request), _characters(request)))
 
-    def _answer(self, requests: list[Request]) -> list[list[Any] | Exception]:
-        wanted: defaultdict[Hashable, dict[bytes, Input]] = defaultdict(dict)
+    def _answer(self, source: Hashable, requests: list[Request]) -> list[list[Any] | Exception]:
+        wanted: dict[bytes, Input] = {}
         plans = []
         for request in requests:
-            source, keys = self._source(request), []
             budget = request.budget if isinstance(request, Score) else None
             # A search always gets the answer it had before, even from a model that answers at random.
             own = budget.answers if budget and source == "scores" else {}
+            keys = []
             for value in request.inputs:
                 key = key_of(value)
                 if budget and not budget.charge(key):
                     break
                 keys.append(key)
                 if key not in own:
-                    wanted[source][key] = value
-            plans.append((source, keys, own))
+                    wanted[key] = value
+            plans.append((keys, own))
 
-        found = {source: self._look_up(source, inputs) for source, inputs in wanted.items()}
+        found = self._look_up(source, wanted)
         replies: list[list[Any] | Exception] = []
-        for source, keys, own in plans:
-            answers = [own[key] if key in own else found[source][key] for key in keys]
+        for keys, own in plans:
+            answers = [own[key] if key in own else found[key] for key in keys]
             failure = next((answer for answer in answers if isinstance(answer, Exception)), None)
             if failure is None:
                 own.update(zip(keys, answers, strict=True))

@@ -73,11 +73,7 @@ def _parse_vectors(lines: Iterable[str]) -> tuple[list[str], NDArray[np.float32]
         size = size or max(len(fields) - 1, 2)
         vector = _numbers(fields[-size:])
         # GloVe has a few entries with spaces inside, such as ". . .". They are no use as substitutes.
-        if (
-            vector is None
-            or len(fields) <= size
-            or (len(fields) > size + 1 and _numbers(fields[1:]) is not None)
-        ):
+        if vector is None or len(fields) <= size or (len(fields) > size + 1 and _numbers(fields[1:]) is not None):
             raise InputError(f"line {number} is not a word followed by {size} finite numbers")
         if len(fields) == size + 1 and fields[0].strip():
             rows.setdefault(lookup_form(fields[0]), vector)

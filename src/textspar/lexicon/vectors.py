@@ -25,9 +25,7 @@ TEXTFOOLER_FLOOR = 0.7
 class WordVectors:
     """Unit vectors for words. Only the first `offered` words, by default all, are given as neighbours."""
 
-    def __init__(
-        self, words: Sequence[str], vectors: Vectors, floor: float, offered: int | None = None
-    ) -> None:
+    def __init__(self, words: Sequence[str], vectors: Vectors, floor: float, offered: int | None = None) -> None:
         self.words = tuple(words)
         self.floor = floor
         self._row = {word: row for row, word in enumerate(words)}

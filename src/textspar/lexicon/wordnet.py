@@ -67,9 +67,7 @@ def base_forms(word: str, pos: str) -> tuple[str, ...]:
     """The lemmas that a word can be a form of, itself first, as WordNet's morphy finds them."""
     word = lookup_form(word)
     forms = _table().exceptions[pos].get(word, "").split() or [
-        word.removesuffix(ending) + replacement
-        for ending, replacement in _DETACHMENTS[pos]
-        if word.endswith(ending)
+        word.removesuffix(ending) + replacement for ending, replacement in _DETACHMENTS[pos] if word.endswith(ending)
     ]
     return tuple(form for form in dict.fromkeys([word, *forms]) if senses(form, pos))
 

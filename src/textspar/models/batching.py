@@ -12,16 +12,14 @@ from torch import Tensor
 from textspar.models.tokens import Tokens
 
 # A larger batch falls out of a core's cache; a smaller one mostly waits for the weights to arrive.
-CPU_BATCH_TOKENS = 768
+CPU_BATCH_TOKENS = 1024
 FEWEST_BATCH_TOKENS = 48
 GPU_BATCH_TOKENS = 16384
 
 Forward = Callable[[Sequence[Tokens]], Tensor]
 
 
-def in_batches(
-    forward: Forward, tokens: Sequence[Tokens], device: torch.device, *, packed: bool = True
-) -> Tensor:
+def in_batches(forward: Forward, tokens: Sequence[Tokens], device: torch.device, *, packed: bool = True) -> Tensor:
     """`forward`'s row for each text, in order. Unless `packed`, a batch holds texts of one length."""
     order = sorted(range(len(tokens)), key=lambda index: -len(tokens[index].ids))
     ordered = [tokens[index] for index in order]

@@ -50,9 +50,7 @@ class FunctionModel(Model):
     def fingerprint(self) -> str:
         owner = self.function if inspect.isroutine(self.function) else type(self.function)
         try:
-            source = (
-                Path(inspect.getfile(owner)).read_bytes() if ":" in self.name else inspect.getsource(owner)
-            )
+            source = Path(inspect.getfile(owner)).read_bytes() if ":" in self.name else inspect.getsource(owner)
         except (OSError, TypeError):
             source = ""  # Built in, or typed at a prompt. A run also compares the clean predictions.
         return digest(getattr(owner, "__qualname__", ""), source)

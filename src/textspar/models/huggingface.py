@@ -114,9 +114,7 @@ class HuggingFaceModel(Model):
 
 def _check_task(network: Any, name: str) -> None:
     kind = type(network).__name__
-    if type(network).__module__.startswith("transformers.") and not kind.endswith(
-        "ForSequenceClassification"
-    ):
+    if type(network).__module__.startswith("transformers.") and not kind.endswith("ForSequenceClassification"):
         raise InputError(f"{name} is a {kind}, not a sequence classifier.")
     trained_as = (network.config.architectures or [kind])[0]
     if trained_as.endswith(("ForTokenClassification", "ForMultipleChoice")):

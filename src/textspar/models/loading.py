@@ -24,9 +24,7 @@ def load_model(source: Any, labels: Sequence[str] = ()) -> Model:
     model = _from_name(str(source), labels) if isinstance(source, str | Path) else _wrap(source, None, labels)
     if labels and list(labels) != model.labels:
         if len(labels) != len(model.labels):
-            raise InputError(
-                f"--labels gives {len(labels)} names, but the model has {', '.join(model.labels)}."
-            )
+            raise InputError(f"--labels gives {len(labels)} names, but the model has {', '.join(model.labels)}.")
         model.labels = list(labels)
     return model
 

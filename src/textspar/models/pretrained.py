@@ -23,13 +23,17 @@ def best_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    return torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+
+
 def has_fast_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bf16. Where it is emulated, it is slower than float32."""
     if os.environ.get("TEXTSPAR_FLOAT32"):
         return False
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def load_network(name: str, auto_class: str) -> tuple[Any, set[str]]:
@@ -61,9 +65,7 @@ def _loading(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise InputError(
-            f"Could not load {what}, as a folder or from Hugging Face. {describe(error)}"
-        ) from error
+        raise InputError(f"Could not load {what}, as a folder or from Hugging Face. {describe(error)}") from error
     finally:
         logging.set_verbosity(verbosity)
         if hook:

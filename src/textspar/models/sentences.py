@@ -10,7 +10,7 @@ from torch import Tensor
 
 from textspar.models.batching import in_batches
 from textspar.models.packed import PackedEncoder
-from textspar.models.pretrained import has_fast_bfloat16, load_network, load_tokenizer
+from textspar.models.pretrained import fastest_dtype, load_network, load_tokenizer
 from textspar.models.tokens import Tokenise, Tokens
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
@@ -19,9 +19,8 @@ NAME = "sentence-transformers/all-MiniLM-L6-v2"
 class SentenceEncoder:
     def __init__(self) -> None:
         network, _ = load_network(NAME, "AutoModel")
-        dtype = torch.bfloat16 if has_fast_bfloat16(network.device) else torch.float32
         self.tokenise = Tokenise(load_tokenizer(NAME), network)
-        self.encoder = PackedEncoder(network, dtype, use_types=False)
+        self.encoder = PackedEncoder(network, fastest_dtype(network.device), use_types=False)
 
     def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """A unit vector for each text."""

@@ -24,7 +24,7 @@ class Tokenise:
         positions = getattr(network.config, "max_position_embeddings", None) or _NO_LIMIT
         positions = (positions if positions > 0 else _NO_LIMIT) - first_position(network)
         self.limit: int = min(tokenizer.model_max_length, positions)
-        self._backend = None
+        self._backend: Any = None
         if tokenizer.is_fast:
             # The wrapper's bookkeeping costs more than the tokenising. A copy leaves the user's settings be.
             self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -35,9 +35,7 @@ class Tokenise:
     def __call__(self, inputs: Sequence[Input]) -> list[Tokens]:
         if self._backend:
             return [Tokens(e.ids, e.type_ids) for e in self._backend.encode_batch_fast(list(inputs))]
-        encoded = [
-            self.tokenizer(*fields_of(value), truncation=True, max_length=self.limit) for value in inputs
-        ]
+        encoded = [self.tokenizer(*fields_of(value), truncation=True, max_length=self.limit) for value in inputs]
         return [Tokens(e["input_ids"], e.get("token_type_ids") or [0] * len(e["input_ids"])) for e in encoded]
 
     def visible(self, value: Input) -> tuple[int, ...]:
@@ -53,9 +51,7 @@ class Tokenise:
         for field, (_, end) in zip(encoding.sequence_ids, encoding.offsets, strict=True):
             if field is not None:
                 ends[field] = end
-        return tuple(
-            end if field[end:].strip() else len(field) for field, end in zip(fields, ends, strict=True)
-        )
+        return tuple(end if field[end:].strip() else len(field) for field, end in zip(fields, ends, strict=True))
 
 
 def first_position(network: Any) -> int:

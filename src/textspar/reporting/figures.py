@@ -11,18 +11,14 @@ from textspar.reporting.changes import Change, changes_of
 
 
 def success_curve(run: Run, attack: str) -> list[tuple[float, float]]:
-    """The share of attacked rows broken within each count of queries, up to the most that a row took.
-
-    Queries spent once for all rows are shared out equally, so that no attack gets them free.
-    """
+    """The share of attacked rows broken within each count of queries, up to the most that a row took."""
     attacked = [r for r in run.results if r.attack == attack and r.status in ("broken", "held")]
     if not attacked:
         return []
-    share = (run.summary["attacks"][attack].get("shared_queries") or 0) / len(attacked)
     successes = Counter(r.first_success or r.queries for r in attacked if r.status == "broken")
     budgets = sorted({1, *successes, max(result.queries for result in attacked)})
     totals = accumulate(successes[budget] for budget in budgets)
-    return [(budget + share, total / len(attacked)) for budget, total in zip(budgets, totals, strict=True)]
+    return [(budget, total / len(attacked)) for budget, total in zip(budgets, totals, strict=True)]
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,6 @@ def budget_charts(runs: Mapping[str, Run]) -> list[Chart]:
     ]
 
 
-def shares_queries(runs: Iterable[Run]) -> bool:
-    return any(attack.get("shared_queries") for run in runs for attack in run.summary["attacks"].values())
-
-
 def comparison_headline(runs: Mapping[str, Run]) -> str:
     accuracies = {name: run.summary["robust_accuracy"] for name, run in runs.items()}
     worst, best = min(accuracies, key=accuracies.__getitem__), max(accuracies, key=accuracies.__getitem__)

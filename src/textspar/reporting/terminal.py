@@ -68,7 +68,7 @@ class _Summary:
     def blocks(self, warnings: list[str]) -> Iterator["RenderableType"]:
         yield self._labelled(self._setting())
         yield from self._section(headline(self.run), [self._labelled(self._accuracies())])
-        yield from ("", self._attack_table(), *self._table_notes())
+        yield from ("", self._attack_table())
         examples = [block for result in best_examples(self.run) for block in ("", *self._example(result))]
         yield from self._section("Examples", examples[1:])
         for title, lines in (("Warnings", warnings), ("What to do next", self.summary["advice"])):
@@ -108,11 +108,6 @@ class _Summary:
         if len(self.summary["attacks"]) > 1:
             table.add_row("worst case", *_outcomes(self.summary), style="bold")
         return table
-
-    def _table_notes(self) -> Iterator["Text"]:
-        for name, attack in self.summary["attacks"].items():
-            if shared := attack.get("shared_queries"):
-                yield self._text(f"{name} also spent {number(shared)} queries once, for all rows.", "dim")
 
     def _example(self, result: Result) -> Iterator["RenderableType"]:
         from rich.padding import Padding

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from textspar.attacks.attempt import Attempt
 from textspar.engine import Search
 from textspar.text import Edit, Edits
@@ -20,9 +18,7 @@ def by_deletion(attempt: Attempt) -> Search[dict[int, float]]:
     for index, trial in zip(attempt.options, trials, strict=True):
         importance[index] = attempt.resistance(original) - attempt.resistance(trial)
         if (answer := int(trial.probabilities.argmax())) != attempt.label:
-            importance[index] += (
-                trial.probabilities[answer] - original.probabilities[answer : answer + 1].sum()
-            )
+            importance[index] += trial.probabilities[answer] - original.probabilities[answer : answer + 1].sum()
     return importance
 
 
@@ -60,12 +56,8 @@ def by_head_and_tail(attempt: Attempt) -> Search[dict[int, float]]:
 
     wanted = list(dict.fromkeys(cut for four in cuts.values() for cut in four if cut))
     trials = yield from attempt.probe(wanted)
-    score: dict[Edits | None, float] = {
-        cut: attempt.resistance(trial) for cut, trial in zip(wanted, trials, strict=True)
-    }
-    # Many models refuse an empty text, so it is taken to favour no class.
-    classes = max(len(attempt.original.probabilities), 2)
-    score[None] = attempt.goal.resistance(np.full(classes, 1 / classes), attempt.label)
+    score: dict[Edits | None, float] = {cut: -trial.margin for cut, trial in zip(wanted, trials, strict=True)}
+    score[None] = 0.0  # Many models refuse an empty text, so it is taken to favour no class.
     return {
         index: score[head] - score[before] + TAIL_WEIGHT * (score[tail] - score[after])
         for index, (head, before, tail, after) in cuts.items()

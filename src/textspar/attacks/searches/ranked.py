@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from textspar.attacks.attempt import Attempt, Trial
 from textspar.attacks.constraints import MinSimilarity
@@ -22,7 +22,17 @@ def textfooler(attempt: Attempt) -> Search[Trial | None]:
 
 
 def deepwordbug(attempt: Attempt) -> Search[Trial | None]:
-    yield from _greedy(attempt, (yield from _ranked(attempt, by_head_and_tail)), stop_at_first=True)
+    """One transformer on each word in turn, then the next transformer if the row survives."""
+    order = yield from _ranked(attempt, by_head_and_tail)
+    current = attempt.original
+    for edits in zip_longest(*(attempt.options[index] for index in order)):
+        for edit in filter(None, edits):
+            others = (other for other in current.edits if other[:3] != edit[:3])
+            trial = yield from attempt.evaluate_one([*others, edit])
+            if trial and trial.success:
+                return trial
+            if trial and trial.margin > current.margin:
+                current = trial
     return None
 
 
@@ -47,6 +57,8 @@ def pwws(attempt: Attempt) -> Search[Trial | None]:
         current = (yield from attempt.evaluate_one(current.edits + best[index].edits)) or current
         if current.success:
             return current
+    # The paper stops here. A row should not count as robust because its substitutes were chosen one by one.
+    yield from _greedy(attempt, order)
     return None
 
 
@@ -57,15 +69,12 @@ def _ranked(attempt: Attempt, importance: Callable[[Attempt], Search[dict[int, f
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 
-def _greedy(attempt: Attempt, order: list[int], *, stop_at_first: bool = False) -> Search[list[Trial]]:
+def _greedy(attempt: Attempt, order: list[int]) -> Search[list[Trial]]:
     """At each word keep the edit that helps most, if any does. Returns the successes at the last word tried."""
     current = attempt.original
     for index in order:
-        candidates = [(*current.edits, edit) for edit in attempt.options[index]]
-        trials: list[Trial] = []
-        for group in [[candidate] for candidate in candidates] if stop_at_first else [candidates]:
-            trials += yield from attempt.evaluate(group)
-            if successes := [trial for trial in trials if trial.success]:
-                return successes
+        trials = yield from attempt.evaluate((*current.edits, edit) for edit in attempt.options[index])
+        if successes := [trial for trial in trials if trial.success]:
+            return successes
         current = max([current, *trials], key=lambda trial: trial.margin)
     return []

@@ -1,0 +1,94 @@
+"""textspar's own searches: ask about the edits most likely to succeed, then look for fewer."""
+
+from dataclasses import dataclass
+
+from textspar.attacks.attempt import Attempt, Trial
+from textspar.attacks.searches.surrogate import Choice, Surrogate
+from textspar.engine import Search
+
+# One more edit must raise the log chance of success by this much at first, and by less as the row resists.
+EDIT_COST, EDIT_COST_DECAY = 0.5, 0.15
+# After a success, a query must be expected to save this many edits (in a typical text) to be made.
+WORTH_A_QUERY = 0.25
+# How many sets of one size a threat model may refuse before that size is given up.
+REFUSALS = 12
+# The assumed distance to the boundary when the model does not show it.
+UNSEEN_START = -1.0
+
+
+@dataclass(frozen=True)
+class Guided:
+    #: Use only which side of the boundary an answer is on, unless its confidence changed.
+    labels_only: bool = False
+    #: Give up after this share of the budget, or `least_patience` queries, brings the goal no closer.
+    patience: float = 0.25
+    least_patience: int = 30
+
+    def __call__(self, attempt: Attempt) -> Search[Trial | None]:
+        walk = _Walk(attempt, self.labels_only)
+        yield from walk.find(max(self.patience * (attempt.budget.limit or 0), self.least_patience))
+        yield from walk.shrink()
+        return None
+
+
+class _Walk:
+    def __init__(self, attempt: Attempt, labels_only: bool) -> None:
+        self.attempt = attempt
+        self.labels_only = labels_only
+        self.belief = Surrogate(attempt)
+        self.tried: set[Choice] = set()
+        self.most = len(attempt.options)
+        self.refusals = 0
+        if self._hides_margin(attempt.original):
+            self.belief.start = UNSEEN_START
+
+    def find(self, patience: float) -> Search[None]:
+        closest, asked, last_gain = self.attempt.original.margin, 0, 0
+        while not self.attempt.best and asked - last_gain < patience:
+            proposal = self.belief.propose(self.tried, self.most, EDIT_COST / (1 + EDIT_COST_DECAY * asked))
+            if proposal is None:
+                return
+            if trial := (yield from self._try(proposal.choice)):
+                asked += 1
+                # With no margin to see, a lack of progress means nothing.
+                if trial.margin > closest or self._hides_margin(trial):
+                    closest, last_gain = max(closest, trial.margin), asked
+
+    def shrink(self) -> Search[None]:
+        """Ends when no single edit can be dropped and no smaller set is worth a query."""
+        belief = self.belief
+        while self.attempt.best and len(best := belief.choice_of(self.attempt.best.edits)) > 1:
+            proposal = belief.propose(self.tried, len(best) - 1, 1e-3)
+            if proposal and proposal.chance * (len(best) - len(proposal.choice)) * belief.scale**2 > WORTH_A_QUERY:
+                yield from self._try(proposal.choice)
+            elif drops := [index for index in sorted(best) if best - {index} not in self.tried]:
+                yield from self._try(best - {min(drops, key=lambda index: belief.mean[index])})
+            else:
+                return
+
+    def _try(self, choice: Choice) -> Search[Trial | None]:
+        self.tried.add(choice)
+        edits = self.belief.edits_of(choice)
+        trial = yield from self.attempt.evaluate_one(edits)
+        if trial is None:
+            allowed = yield from self.attempt.allowed([edit] for edit in edits)
+            if refused := [edit for edit in edits if (edit,) not in allowed]:
+                for edit in refused:
+                    self.belief.forbid(edit)
+            else:
+                self.refusals += 1
+                if self.refusals >= REFUSALS:
+                    self.most = min(self.most, len(edits) - 1)
+            return None
+        if len(edits) >= self.most:
+            self.refusals = 0
+        if self._hides_margin(trial):
+            self.belief.observe_side(choice, trial.success)
+        else:
+            self.belief.observe(choice, trial.margin)
+        return trial
+
+    def _hides_margin(self, trial: Trial) -> bool:
+        rounded_to_certainty = trial.probabilities.max() == 1 and (trial.probabilities > 0).sum() == 1
+        unmoved = self.labels_only and trial.margin == self.attempt.original.margin
+        return bool(rounded_to_certainty or unmoved)
