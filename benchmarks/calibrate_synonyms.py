@@ -93,9 +93,7 @@ def fit_meaning(folder):
     sources = [record["original"] for _, record in rated]
     chances = fit("KEEPS_MEANING", [found for found, _ in rated], MEANING_SIGNS, accepted, sources)
     floor = np.quantile(chances[accepted], 1 - MEANING_RECALL)
-    print(
-        f"MEANING_FLOOR = {floor:.2f}  # refuses {np.mean(chances[~accepted] < floor):.0%} of those they rejected"
-    )
+    print(f"MEANING_FLOOR = {floor:.2f}  # refuses {np.mean(chances[~accepted] < floor):.0%} of those they rejected")
 
 
 if __name__ == "__main__":

@@ -54,22 +54,22 @@ def random_bugs(text: Text, index: int, rng: random.Random) -> Iterator[str]:
 
 
 def typos(text: Text, index: int, rng: random.Random) -> Iterator[str]:
-    """One slip that leaves the first letter alone: a wrong or extra key, a swap, a drop, or a digit."""
+    """One slip: a wrong, doubled or dropped key, a swap, or a digit. The first letter stays recognisable."""
     word = text.words[index].string
     if not (3 <= len(word) <= LONGEST_WORD and word.isalpha()):
         return
-    for at, letter in enumerate(word[1:], 1):
+    for at, letter in enumerate(word):
         before, after = word[:at], word[at + 1 :]
         if digit := LOOK_ALIKE_DIGITS.get(letter.lower()):
             yield before + digit + after
-        yield before + letter + letter + after
+        yield before + letter + (letter if word.isupper() else letter.lower()) + after
+        if at and after:
+            yield before + after[0] + letter + after[1:]
         # With one of three letters gone or wrong, a word is a guess.
-        if len(word) > 3:
+        if at and len(word) > 3:
             yield before + after
             for key in NEAR_KEYS.get(letter.lower(), ""):
                 yield before + (key.upper() if letter.isupper() else key) + after
-        if after:
-            yield before + after[0] + letter + after[1:]
 
 
 def not_another_word(text: Text, index: int, new: str) -> bool:

@@ -18,11 +18,9 @@ WINDOW_WORDS = 7
 @dataclass(frozen=True)
 class MaxWordsChanged(Constraint):
     fraction: float
-    #: This many words may change however short the text is.
-    at_least: int = 0
 
     def allows(self, text: Text, edits: Edits) -> bool:
-        return len(text.touched(edits)) <= max(self.fraction * len(text.words) + 1e-9, self.at_least)
+        return len(text.touched(edits)) <= self.fraction * len(text.words) + 1e-9
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from textspar.attacks import character_swaps, synonyms, word_swaps
 from textspar.attacks.attempt import Strategy
-from textspar.attacks.constraints import MaxEditDistance, MaxWordsChanged, MinSimilarity
+from textspar.attacks.constraints import MaxEditDistance, MinSimilarity
 from textspar.attacks.context import ReadsRight
 from textspar.attacks.searches import ranked
 from textspar.attacks.searches.beam import Cascade, beam
@@ -89,10 +89,9 @@ DEEPWORDBUG = Recipe(
 
 TYPOS = Threat(
     "typos",
-    "One readable slip a word, in at most half of the words",
+    "One readable slip a word: a wrong, doubled, swapped or dropped letter, or a look-alike digit",
     swaps=(character_swaps.typos,),
     filters=(character_swaps.not_another_word,),
-    constraints=(MaxWordsChanged(0.5, at_least=3),),
     edits_stopwords=True,
 )
 UNICODE = Threat(
@@ -112,13 +111,14 @@ SYNONYMS = Threat(
         synonyms.keeps_article,
         word_swaps.not_antonym,
     ),
-    constraints=(ReadsRight(0.4),),
+    constraints=(ReadsRight(0.28),),
     edits_stopwords=True,
 )
 
 GUIDED = Guided()
 HARD_LABEL = Guided(labels_only=True)
 OWN_BUDGET = 400
+CASCADE_BUDGET = 200
 
 
 def cascade(threat: Threat) -> Recipe:
@@ -128,7 +128,7 @@ def cascade(threat: Threat) -> Recipe:
         f"guided, then a beam search on the survivors, under the {threat.name} threat model",
         threat,
         Cascade((Guided(patience=0), beam)),
-        OWN_BUDGET,
+        CASCADE_BUDGET,
         without_scores=HARD_LABEL,
     )
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from textspar.attacks.tagging import tags_of
-from textspar.lexicon.grammar import inflect
+from textspar.lexicon.grammar import inflect, parts_of_speech
 from textspar.lexicon.stopwords import NEGATIONS
 from textspar.lexicon.storage import lookup_form
 from textspar.lexicon.thesaurus import substitutes
@@ -22,6 +22,8 @@ _GOVERNS = {
     "very": (("much", "first", "last", "best", "least", "same"), 1),
     "but": (("also",), 2),
 }
+_SHIFTED_BY_NEGATION = {"quite", "just", "really", "only", "too", "exactly", "simply"}
+_DEGREES = {"too", "pretty", "plain", "real", "awful", "dead", "mighty"}
 
 
 def offers(text: Text, index: int) -> dict[str, bool]:
@@ -61,9 +63,20 @@ def not_in_a_compound(text: Text, index: int, new: str) -> bool:
 
 
 def keeps_construction(text: Text, index: int, new: str) -> bool:
-    """Some words cannot be replaced while they govern a later one: "too slow to enjoy", "rather than"."""
-    governed, reach = _GOVERNS.get(lookup_form(text.words[index].string), ((), 0))
-    return not any(_neighbour(text, index, step) in governed for step in range(1, reach + 1))
+    """Some words take their sense from another: "too slow to enjoy", "rather than", "not quite", "pretty bad"."""
+    word = lookup_form(text.words[index].string)
+    governed, reach = _GOVERNS.get(word, ((), 0))
+    if any(_neighbour(text, index, step) in governed for step in range(1, reach + 1)):
+        return False
+    if word in _SHIFTED_BY_NEGATION and NEGATIONS & {_neighbour(text, index, -1), _neighbour(text, index, 1)}:
+        return False
+    if word not in _DEGREES:
+        return True
+    end = text.words[index].end
+    joined = text.field(text.words[index].field)[end : end + 1] == " "
+    modifies_next = joined and not parts_of_speech(_neighbour(text, index, 1)).isdisjoint({"adj", "adv"})
+    # The tagger often mistakes these, so its reading must agree with the next word.
+    return modifies_next == (tags_of(text)[index].pos == "adv") and (modifies_next or word != "too")
 
 
 def keeps_article(text: Text, index: int, new: str) -> bool:

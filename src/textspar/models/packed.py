@@ -33,15 +33,12 @@ class Linear:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, 512)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        result: Tensor
         if self.onednn:
             after, variant = ("gelu", "none") if self.gelu else ("none", "")
-            result = torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, after, [], variant)
-            return result
-        result = functional.linear(rows, self.weight, self.bias)
-        if self.gelu:
-            result = functional.gelu(result)
-        return result
+            fused: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, after, [], variant)
+            return fused
+        plain = functional.linear(rows, self.weight, self.bias)
+        return functional.gelu(plain) if self.gelu else plain
 
 
 def _norm(layer: nn.LayerNorm) -> Callable[[Tensor], Tensor]:

@@ -9,7 +9,7 @@ from textspar.engine import Search
 # One more edit must raise the log chance of success by this much at first, and by less as the row resists.
 EDIT_COST, EDIT_COST_DECAY = 0.5, 0.15
 # After a success, a query must be expected to save this many edits (in a typical text) to be made.
-WORTH_A_QUERY = 0.25
+WORTH_A_QUERY = 0.3
 # How many sets of one size a threat model may refuse before that size is given up.
 REFUSALS = 12
 # The assumed distance to the boundary when the model does not show it.
@@ -55,16 +55,28 @@ class _Walk:
                     closest, last_gain = max(closest, trial.margin), asked
 
     def shrink(self) -> Search[None]:
-        """Ends when no single edit can be dropped and no smaller set is worth a query."""
+        """Ends when every edit has proved needed and no smaller set is worth a query."""
         belief = self.belief
+        needed: set[int] = set()
+        at_once = 1
         while self.attempt.best and len(best := belief.choice_of(self.attempt.best.edits)) > 1:
             proposal = belief.propose(self.tried, len(best) - 1, 1e-3)
             if proposal and proposal.chance * (len(best) - len(proposal.choice)) * belief.scale**2 > WORTH_A_QUERY:
-                yield from self._try(proposal.choice)
-            elif drops := [index for index in sorted(best) if best - {index} not in self.tried]:
-                yield from self._try(best - {min(drops, key=lambda index: belief.mean[index])})
-            else:
+                if (trial := (yield from self._try(proposal.choice))) and trial.success:
+                    needed.clear()
+                continue
+            weakest = sorted(best - needed, key=lambda index: (belief.mean[index], index))[
+                : min(at_once, len(best) - 1)
+            ]
+            if not weakest:
                 return
+            rest = best.difference(weakest)
+            if rest not in self.tried and (trial := (yield from self._try(rest))) and trial.success:
+                at_once = min(2 * at_once, 1 + len(rest) // 4)
+            elif len(weakest) == 1:
+                needed.update(weakest)
+            else:
+                at_once = len(weakest) // 2
 
     def _try(self, choice: Choice) -> Search[Trial | None]:
         self.tried.add(choice)
