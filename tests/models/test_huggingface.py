@@ -152,3 +152,7 @@ def test_gaps_are_filled_as_the_pipeline_fills_them():
     assert np.exp(gap.log_probabilities[0]) == pytest.approx(best["score"], rel=0.15)
     assert np.isnan(gap.log_probabilities[1])
     assert best["token_str"] in gap.likeliest
+
+
+def test_edits_that_the_tokenizer_undoes_are_known(sst2):
+    assert [sst2.reads_alike("good", new) for new in ("go\u200bod", "g\u043eod", "god")] == [True, False, False]

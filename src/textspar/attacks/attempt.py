@@ -67,7 +67,13 @@ class Attempt:
         self.unknown_word = model.unknown_word
         self.visible = model.visible(text.input)
         # Seeded apart from the search, so that every search meets the same candidates.
-        self.options = threat.options(text, self.visible, random.Random(f"options {seed}"))
+        offered = threat.options(text, self.visible, random.Random(f"options {seed}"))
+        noticed = {
+            index: tuple(edit for edit in edits if not model.reads_alike(text.old(edit), edit.new))
+            for index, edits in offered.items()
+        }
+        # A row whose every edit goes unnoticed has held, which the search then shows.
+        self.options = {index: edits for index, edits in noticed.items() if edits} or offered
         self.rng = random.Random(seed)
         self.original = Trial((), clean, goal.margin(clean, label, clean) - model.clearance, False)
         #: The success with the fewest edits so far.

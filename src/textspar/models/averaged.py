@@ -38,6 +38,9 @@ class Averaged(Model):
     def visible(self, value: Input) -> tuple[int, ...]:
         return self.model.visible(value)
 
+    def reads_alike(self, old: str, new: str) -> bool:
+        return self.model.reads_alike(old, new)
+
     def fingerprint(self) -> str:
         return self.model.fingerprint()
 

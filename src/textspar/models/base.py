@@ -51,6 +51,10 @@ class Model(ABC):
         """How many leading characters of each field the model reads."""
         return tuple(len(field) for field in fields_of(value))
 
+    def reads_alike(self, old: str, new: str) -> bool:
+        """Whether two words are known to be one word to the model, as when it strips invisible characters."""
+        return False
+
     @abstractmethod
     def fingerprint(self) -> str:
         """Changes when the model does, so that a run cannot resume with another one."""

@@ -69,6 +69,9 @@ class HuggingFaceModel(Model):
     def visible(self, value: Input) -> tuple[int, ...]:
         return self.tokenise.visible(value)
 
+    def reads_alike(self, old: str, new: str) -> bool:
+        return not new.isascii() and self.tokenise([old]) == self.tokenise([new])
+
     def fingerprint(self) -> str:
         weights = hashlib.sha256()
         for tensor in self.network.state_dict().values():
