@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from textspar.errors import InputError, RunError
 
 if TYPE_CHECKING:
-    from textspar.api import Audit, audit, open_run, predict, report
-    from textspar.api import catalogue as list  # noqa: F401
+    from textspar.api.auditing import Audit, audit, open_run, report
+    from textspar.api.catalogue import catalogue as list  # noqa: F401
+    from textspar.api.predicting import predict
     from textspar.attacks.recipes import Recipe
     from textspar.attacks.threat import Constraint, Threat
     from textspar.auditing.results import Result
@@ -36,17 +37,19 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Constraint": "attacks.threat",
-    "Edit": "text",
-    "Recipe": "attacks.recipes",
-    "Result": "auditing.results",
-    "Text": "text",
-    "Threat": "attacks.threat",
-    "load_model": "models",
+    "api.auditing": ("Audit", "audit", "open_run", "report"),
+    "api.catalogue": ("list",),
+    "api.predicting": ("predict",),
+    "attacks.recipes": ("Recipe",),
+    "attacks.threat": ("Constraint", "Threat"),
+    "auditing.results": ("Result",),
+    "models": ("load_model",),
+    "text": ("Edit", "Text"),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name != "list" and name not in __all__:
-        raise AttributeError(f"module 'textspar' has no attribute '{name}'")
-    return getattr(import_module(f"textspar.{_HOMES.get(name, 'api')}"), "catalogue" if name == "list" else name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"textspar.{home}"), "catalogue" if name == "list" else name)
+    raise AttributeError(f"module 'textspar' has no attribute '{name}'")

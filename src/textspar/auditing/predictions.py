@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textspar.auditing.progress import progress_bar
+from textspar.progress import progress_bar
 from textspar.data import Dataset
 from textspar.engine import Engine, Score, ask
 from textspar.errors import describe

@@ -13,7 +13,7 @@ from textspar.auditing.advice import next_steps
 from textspar.auditing.baseline import Baseline, measure_baseline
 from textspar.auditing.checks import check_budget, check_untested, coarse_warning
 from textspar.auditing.folder import FORMAT, RunFolder
-from textspar.auditing.progress import progress_bar
+from textspar.progress import progress_bar
 from textspar.auditing.results import Result, Run
 from textspar.auditing.rows import RowAttack
 from textspar.auditing.settings import Settings

@@ -1,20 +1,18 @@
-"""The jobs of the command line, as functions."""
+"""Audits and their reports."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from textspar.attacks.recipes import RECIPES, THREATS, Recipe
+from textspar.attacks.recipes import Recipe
 from textspar.attacks.threat import Threat
 from textspar.auditing.folder import RunFolder
-from textspar.auditing.predictions import predict_rows
 from textspar.auditing.results import Result, Run
 from textspar.auditing.runner import Auditor
 from textspar.auditing.settings import Settings
 from textspar.data import label_text, read_data
-from textspar.engine import Engine
 from textspar.errors import InputError
 from textspar.models import load_model
 from textspar.models.base import digest
@@ -131,38 +129,3 @@ def report(*runs: Audit | str | Path, out: str | Path | None = None) -> Report:
     elif out:
         page.save(Path(out))
     return page
-
-
-def predict(
-    model: Any,
-    data: Any,
-    *,
-    text_column: str | Sequence[str] | None = None,
-    labels: Sequence[str] = (),
-    progress: bool = True,
-) -> list[dict[str, Any]]:
-    """For each row: `row`, `prediction` and `probabilities` by label, or a `reason` why there are none."""
-    return list(stream_predictions(model, data, text_column=text_column, labels=labels, progress=progress))
-
-
-def stream_predictions(
-    model: Any, data: Any, *, text_column: str | Sequence[str] | None, labels: Sequence[str], progress: bool
-) -> Iterator[dict[str, Any]]:
-    dataset = read_data(data, text_column=text_column)
-    loaded = load_model(model, labels)
-    for found in predict_rows(Engine(loaded), dataset, progress=progress):
-        if found.probabilities is None or found.answer is None:
-            yield {"row": found.row, "prediction": None, "probabilities": None, "reason": found.reason}
-        else:
-            by_label = dict(zip(loaded.labels, found.probabilities.tolist(), strict=False))
-            yield {"row": found.row, "prediction": loaded.labels[found.answer], "probabilities": by_label}
-
-
-def catalogue() -> list[dict[str, str]]:
-    """The `kind`, `name` and `summary` of every attack and threat model."""
-    threats = {threat.name: threat for threat in THREATS.values()}
-    return [
-        {"kind": kind, "name": name, "summary": item.summary}
-        for kind, table in (("attack", RECIPES), ("threat", threats))
-        for name, item in table.items()
-    ]

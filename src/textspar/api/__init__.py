@@ -1,0 +1,1 @@
+"""The jobs of the command line, as functions. `textspar` itself exports them."""

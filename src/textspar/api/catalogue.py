@@ -1,0 +1,13 @@
+"""Everything that can be chosen by name."""
+
+from textspar.attacks.recipes import RECIPES, THREATS
+
+
+def catalogue() -> list[dict[str, str]]:
+    """The `kind`, `name` and `summary` of every attack and threat model."""
+    threats = {threat.name: threat for threat in THREATS.values()}
+    return [
+        {"kind": kind, "name": name, "summary": item.summary}
+        for kind, table in (("attack", RECIPES), ("threat", threats))
+        for name, item in table.items()
+    ]
