@@ -38,7 +38,7 @@ def test_the_summary_of_a_worked_example():
     run = audit(model, rows, attack="pwws", threat=table_threat({"good": ["poor"], "great": ["lovely"]}))
     statuses = ["broken", "held", "misclassified", "no_candidates", "error", "error"]
     assert [result.status for result in run.results] == statuses
-    assert (run.summary["rows"], run.clean_accuracy, run.robust_accuracy) == (6, 3 / 6, 1 / 6)
+    assert (run.summary["rows"], run.clean_accuracy, run.robust_accuracy) == (6, 3 / 4, 1 / 6)
     expected = {"attacked": 2, "broken": 1, "success_rate": 0.5, "mean_queries": 3, "mean_words_changed": 1}
     assert expected.items() <= run.summary["attacks"]["pwws"].items()
     assert warned(run, "RuntimeError: cannot")
@@ -135,6 +135,40 @@ def test_a_noisy_model_is_attacked_by_averaging():
     run = audit(noisy, [("good", 1), ("great", 1)], attack="guided", threat=threat)
     assert [result.adversarial for result in run.results] == ["bad", None]
     assert warned(run, "at random")
+
+
+def test_rare_flukes_are_not_successes():
+    rng = random.Random(0)
+
+    def fluky(texts):
+        # Steady on the clean rows, so that only the successes can give it away.
+        return ["negative" if "good film" not in text and rng.random() < 0.05 else "positive" for text in texts]
+
+    run = audit(fluky, [(f"good film {n}", "positive") for n in range(6)], attack="typos")
+    assert (run.examples, warned(run, "at random")) == ([], True)
+
+
+def test_an_answer_that_is_no_class_fails_its_row_or_is_named():
+    def hedging(texts):
+        return [{"good": "positive", "bad": "negative"}.get(text, "unsure") for text in texts]
+
+    rows = [("good", "positive"), ("bad", "negative")]
+    assert warned(audit(hedging, rows, **QUICK), "seen nowhere else: 'unsure'")
+    assert audit(hedging, rows, labels=["negative", "positive"], **QUICK).summary["error"] == 2
+    with pytest.raises(InputError, match="--target"):
+        audit(hedging, rows, target="postive", **QUICK)
+
+
+def test_a_threat_model_alone_runs_one_cascade():
+    assert list(audit(WordModel(), reviews(2), threat="pwws").summary["attacks"]) == ["pwws"]
+
+
+def test_hard_label_ignores_the_scores_that_a_model_gives():
+    def labels(texts):
+        return [max(answer, key=answer.get) for answer in WordModel()(texts)]
+
+    scored, bare = (audit(model, reviews(14), attack="hard-label", threat="pwws") for model in (WordModel(), labels))
+    assert [(r.edits, r.queries) for r in scored.results] == [(r.edits, r.queries) for r in bare.results]
 
 
 def test_a_coin_is_hardly_ever_called_broken():

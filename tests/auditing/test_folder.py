@@ -26,7 +26,8 @@ def test_a_torn_run_resumes_to_the_same_results_without_repeating_work(tmp_path)
     model = WordModel()
     assert audit(model, reviews(10), out=tmp_path, **ATTACKS).results == whole.results
     assert results.read_bytes() == finished
-    assert len(set(model.asked)) == 10 + whole.results[-1].queries - 1
+    known = {text for result in whole.results for text in (result.text, result.adversarial)}
+    assert 0 < len(set(model.asked) - known) < whole.results[-1].queries
 
 
 def test_rows_that_failed_are_tried_again(tmp_path):
@@ -64,6 +65,13 @@ def test_another_run_is_refused_and_the_earlier_one_untouched(change, cause, tmp
     with pytest.raises(InputError, match=f"different {cause}"):
         audit(**options | change)
     assert contents(tmp_path) == before
+
+
+def test_a_model_that_differs_only_on_the_attacks_is_another_model(tmp_path):
+    run = audit(WordModel(), reviews(3), out=tmp_path, attack="typos")
+    mended = WordModel(WEIGHTS | {edit.new.lower(): 2 for result in run.examples for edit in result.edits})
+    with pytest.raises(InputError, match="different answers"):
+        audit(mended, reviews(3), out=tmp_path, attack="typos")
 
 
 def test_folders_that_are_not_ours_or_are_busy_are_refused(tmp_path):

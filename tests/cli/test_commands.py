@@ -51,7 +51,7 @@ def test_an_audit_fills_a_folder_of_its_own_and_the_gate_decides_the_status(caps
     assert "42.9%" in output and "chatty" not in output
     assert json.loads((folder / "summary.json").read_text())["robust_accuracy"] == 6 / 14
     assert [main([*AUDIT, "--fail-under", gate]) for gate in ("0.42", "43%")] == [0, 1]
-    assert len(list(folder.parent.iterdir())) == 1
+    assert len(list(folder.parent.iterdir())) == 3
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,12 @@ def test_predict_writes_only_json_lines(capsys):
         ["negative", "positive"],
     )
     assert (second["prediction"], second["reason"]) == (None, "the text is empty")
+
+
+def test_predict_does_not_look_for_labels(capsys, tmp_path):
+    (tmp_path / "data.csv").write_text("text,category,topic\ngood,a,b\n")
+    assert main(["predict", "model.py:predict", "data.csv"]) == 0
+    assert json.loads(capsys.readouterr().out)["prediction"] == "positive"
 
 
 def test_list_has_a_line_for_each_attack(capsys):

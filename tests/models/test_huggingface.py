@@ -99,6 +99,16 @@ def test_a_hooked_model_runs_its_own_forward_and_is_left_as_it_was(tokenizer):
     np.testing.assert_allclose(found, [plainly(network.eval(), tokenizer, text) for text in TEXTS], atol=1e-4)
 
 
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_half_precision_is_searched_on_the_tuned_path_and_confirmed_on_its_own(tokenizer, dtype):
+    network = tiny("bert").to(dtype)
+    model = load_model((network, tokenizer))
+    expected = [plainly(network, tokenizer, text) for text in TEXTS]
+    assert model.backend.startswith("tuned") and model.tolerance
+    np.testing.assert_allclose(model.exact_scores(TEXTS), expected, atol=0.01)
+    np.testing.assert_allclose(model.scores(TEXTS), expected, atol=0.1)
+
+
 def test_one_logit_is_a_yes_or_no(tokenizer):
     network = tiny("bert", num_labels=1, id2label={0: "toxic"})
     model = load_model((network, tokenizer))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,11 @@ def audit(
         if isinstance(out, str | Path):
             return RunFolder(Path(out).expanduser())
         stem = re.sub(r"\W+", "-", dataset.name.partition(".")[0])[:40]
-        return RunFolder(DEFAULT_PARENT / f"{stem}-{digest(identity)[:8]}")
+        # A finished run is never reused: the model may have changed in a way that nothing here can see.
+        names = (f"{stem}-{digest(identity)[:8]}{f'-{number}' * (number > 1)}" for number in count(1))
+        return RunFolder(
+            next(path for name in names if not ((path := DEFAULT_PARENT / name) / "summary.json").exists())
+        )
 
     run = auditor.run(loaded, choose_folder if out else None)
     result = Audit(run.summary, run.results, auditor.folder.path if auditor.folder else None)

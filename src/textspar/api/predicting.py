@@ -24,7 +24,7 @@ def predict(
 def stream_predictions(
     model: Any, data: Any, *, text_column: str | Sequence[str] | None, labels: Sequence[str], progress: bool
 ) -> Iterator[dict[str, Any]]:
-    dataset = read_data(data, text_column=text_column)
+    dataset = read_data(data, text_column=text_column, labels=False)
     loaded = load_model(model, labels)
     for found in predict_rows(Engine(loaded), dataset, progress=progress):
         if found.probabilities is None or found.answer is None:

@@ -1,5 +1,6 @@
 """Limits on how far a text may move."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -60,15 +61,15 @@ class MinSimilarity(Constraint):
 
 
 def changed_passages(text: Text, edits: Edits, reach: int = WINDOW_WORDS) -> list[tuple[str, str]]:
-    """The words around each edited word, as they were and with all the edits among them applied."""
+    """The words around each edited word, as they were and with the (sorted) edits among them applied."""
     passages = {}
     for index in sorted(text.touched(edits)):
         field = text.words[index].field
         start, end = text.window(index, reach)
         inside = [
             edit._replace(field="text", start=edit.start - start, end=edit.end - start)
-            for edit in edits
-            if edit.field == field and start <= edit.start and edit.end <= end
+            for edit in edits[bisect_left(edits, (field, start)) : bisect_left(edits, (field, end))]
+            if edit.end <= end
         ]
         before = text.field(field)[start:end]
         passages[field, start, end] = (before, Text((before,)).apply(inside).fields[0])

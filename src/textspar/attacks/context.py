@@ -27,22 +27,22 @@ WINDOW_WORDS = 9
 # Two logistic regressions on the signs below, as benchmarks/calibrate_synonyms.py prints them.
 # The chance that a reader accepts a swap, fitted to model-labelled swaps.
 READS_RIGHT = {
-    "constant": -0.24,
-    "graded_safe": 1.17,
+    "constant": -0.2,
+    "graded_safe": 1.16,
     "place_in_list": -0.34,
-    "length_of_list": 1.09,
+    "length_of_list": 1.08,
     "senses": -0.34,
-    "adjective": -0.69,
+    "adjective": -0.7,
     "before_preposition": -0.37,
-    "beside_noun": -0.49,
+    "beside_noun": -0.5,
     "old_frequency": -0.2,
     "new_frequency": 0.07,
-    "old_probability": -0.88,
+    "old_probability": -0.9,
     "old_lift": -0.08,
     "new_lift": 0.26,
-    "new_is_one_token": -0.53,
+    "new_is_one_token": -0.54,
     "mean_lift": 0.13,
-    "near_expected": 0.4,
+    "near_expected": 0.44,
 }
 # The chance that it keeps the meaning, fitted to people's ratings (Huang et al. 2022).
 KEEPS_MEANING = {"constant": -1.74, "near_old": 3.6, "near_expected": 1.18}

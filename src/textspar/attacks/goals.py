@@ -8,6 +8,8 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from textspar.models import Probabilities
 
 # What a probability given as zero is taken to be, at least.
@@ -81,6 +83,14 @@ class ConfidenceReduction(Goal):
         # Near certainty, 1 - right has lost the digits that the other classes still have.
         rest = 1 - right if right < 0.99 else sum(values)
         return max(flipped, _log_odds(ceiling) - math.log(right / rest))
+
+
+def class_margins(probabilities: Probabilities, classes: int) -> Probabilities:
+    """By how much each class leads the best of the others, in log-odds."""
+    logs = np.log(_filled(probabilities, classes - 1))
+    second, first = np.sort(logs)[-2:]
+    margins: Probabilities = (logs - np.where(logs == first, second, first))[:classes]
+    return margins
 
 
 def _lead(winner: float, rival: float, confidence: float) -> float:

@@ -44,10 +44,9 @@ class Threat:
 
     def options(self, text: Text, visible: Sequence[int], rng: random.Random) -> dict[int, Edits]:
         """The edits on offer for each word, by its index, among the characters that the model reads."""
-        ends = dict(zip(text.names, visible, strict=True))
         options = {}
-        for index, word in enumerate(text.words):
-            if word.start >= ends[word.field] or (self.fields and word.field not in self.fields):
+        for index, word in text.words_within(visible).items():
+            if self.fields and word.field not in self.fields:
                 continue
             if not self.edits_stopwords and lookup_form(word.string) in STOPWORDS:
                 continue

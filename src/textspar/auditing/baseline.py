@@ -1,6 +1,7 @@
 """The rows of an audit as the model sees them before any attack."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,16 +10,17 @@ from textspar.attacks.goals import Goal
 from textspar.attacks.prior import Prior
 from textspar.auditing.checks import check_model, count_rows
 from textspar.auditing.labels import match_labels
-from textspar.auditing.predictions import Prediction, answers_at_random, differ, predict_rows
+from textspar.auditing.predictions import SAME_ANSWER, Prediction, answers_at_random, differ, predict_rows
 from textspar.auditing.settings import Settings
 from textspar.data import Dataset
 from textspar.engine import Engine
 from textspar.errors import InputError, RunError
 from textspar.models import Model
 from textspar.models.averaged import Averaged
+from textspar.models.base import is_certain, is_rounded
 
-# The same weights on another processor stay well within this.
-SAME_MODEL = 0.01
+# If this many rows fail before any succeeds, the rest would too.
+HOPELESS = 64
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Baseline:
     #: The right class of each row that has one.
     labels: dict[int, int]
     warnings: list[str]
+    #: The labels of the data and of the clean predictions.
+    known_labels: tuple[str, ...]
 
     @property
     def correct(self) -> int:
@@ -39,13 +43,10 @@ class Baseline:
     def coarse(self) -> bool:
         """Whether the answers hide small moves: all rounded to two places or fewer, or mostly to certainty."""
         answers = [p.probabilities for p in self.predictions if p.probabilities is not None]
-        rounded = all(np.array_equal(answer, answer.round(2)) for answer in answers)
-        return (
-            rounded or sum(np.count_nonzero(answer) == 1 and answer.max() == 1 for answer in answers) > len(answers) / 2
-        )
+        return all(map(is_rounded, answers)) or sum(map(is_certain, answers)) > len(answers) / 2
 
     def learn_prior(self) -> Prior:
-        answered = [(p.text, p.probabilities) for p in self.predictions if p.probabilities is not None]
+        answered = [(p.stored, p.probabilities) for p in self.predictions if p.probabilities is not None]
         return Prior.learn([text for text, _ in answered], [answer for _, answer in answered], self.model.labels)
 
     def as_json(self) -> dict[str, Any]:
@@ -62,25 +63,26 @@ class Baseline:
 
         for row, now in self.as_json().items():
             labels = {*now, *stored.get(row, ())}
-            if row in stored and differ(answers(now, labels), answers(stored[row], labels), SAME_MODEL):
-                return self.model.random
+            if row in stored and differ(answers(now, labels), answers(stored[row], labels), SAME_ANSWER):
+                return False
         return True
 
 
-def measure_baseline(model: Model, data: Dataset, settings: Settings, *, progress: bool) -> Baseline:
+def measure_baseline(model: Model, data: Dataset, settings: Settings, *, random: bool, progress: bool) -> Baseline:
     names = [row.label for row in data.rows if row.label is not None]
     sample = data.sample(settings.limit, settings.seed)
     answers = predict_rows(Engine(model), sample, progress=progress)
-    predictions = [next(answers)]
+    predictions = list(islice(answers, HOPELESS))
     if model.labels_complete:
         # A wrong label should not wait until a long file has been predicted to its end.
         match_labels(names, model)
         settings.goal(model)
-    predictions += answers
+    if any(prediction.probabilities is not None or prediction.text.is_blank for prediction in predictions):
+        predictions += answers
     if all(prediction.probabilities is None for prediction in predictions):
         failures = [prediction.reason for prediction in predictions if not prediction.text.is_blank]
         raise RunError(f"No row could be tested: {(failures or ['every text is empty'])[0]}")
-    if answers_at_random(model, predictions):
+    if random or answers_at_random(model, predictions):
         model = Averaged(model)
         predictions = list(predict_rows(Engine(model), sample, progress=progress))
 
@@ -104,4 +106,4 @@ def measure_baseline(model: Model, data: Dataset, settings: Settings, *, progres
         raise InputError(f"Every row is already of the --target class, {settings.target}.")
     if len(kept) < len(predictions):
         warnings.append(f"Left out {count_rows(len(predictions) - len(kept))} of the target class itself.")
-    return Baseline(model, goal, kept, labels, warnings)
+    return Baseline(model, goal, kept, labels, warnings, tuple(model.labels))

@@ -17,6 +17,7 @@ FEW_ROWS = 4
 # Another order of labels must be right on this much more of the data.
 ORDER_GAIN = 0.2
 LANGUAGE_SAMPLE = 200
+FAIR_START = 30
 
 
 def count_rows(count: int) -> str:
@@ -32,7 +33,6 @@ def check_model(model: Model, predictions: Sequence[Prediction], labels: dict[in
             "several draws, and a success is confirmed by repetition, so results vary between runs. "
             "If this is not meant, check that dropout is off."
         )
-    yield from _ignores_input(model, answered, labels)
     yield from _label_order(model, answered, labels)
     if cut := sum(model.visible(p.text.input) != tuple(map(len, p.text.fields)) for p in answered):
         yield (
@@ -68,28 +68,38 @@ def coarse_warning(recipes: Sequence[Recipe]) -> str:
     return warning
 
 
-def check_budget(name: str, results: Sequence[Result]) -> Iterator[str]:
-    attacked = [result for result in results if result.status in ("broken", "held")]
-    # A search that was cut off before it had tried much says little about the row.
-    starved = sum(r.status == "held" and r.out_of_budget and r.queries < 2 * len(r.original.words) for r in attacked)
+def check_budget(recipe: Recipe, results: Sequence[Result]) -> Iterator[str]:
+    """A published search needs to finish. textspar's own only need a fair start."""
+    attacked = [result for result in results if result.attacked]
+    starved = sum(
+        r.status == "held" and r.out_of_budget and bool(recipe.paper or r.queries < FAIR_START) for r in attacked
+    )
     if starved > len(attacked) / 10:
         yield (
-            f"{name} ran out of budget on {count_rows(starved)} with under two queries a word, so its robust "
-            "accuracy is likely too high. Raise --budget."
+            f"{recipe.name} ran out of budget on {count_rows(starved)}, so its robust accuracy is likely too high. "
+            "Raise --budget."
         )
 
 
-def _ignores_input(model: Model, answered: Sequence[Prediction], labels: dict[int, int]) -> Iterator[str]:
-    rows = list({p.text: p.probabilities for p in answered if p.probabilities is not None}.values())
-    if len(rows) < 2 or len({prediction.answer for prediction in answered}) > 1:
+def check_ignores_input(predictions: Sequence[Prediction], results: Sequence[Result]) -> Iterator[str]:
+    rows = list({p.stored: p.probabilities for p in predictions if p.probabilities is not None}.values())
+    answers = {result.prediction for result in results} - {None}
+    if len(rows) < 2 or len(answers) > 1 or any(result.status == "broken" for result in results):
         return
-    constant = not any(differ(rows[0], row, 1e-9) for row in rows)
-    several_classes = len({labels[p.row] for p in answered if p.row in labels}) > 1
-    # Labels alone, all equal, are no surprise when the data has one class.
-    if (constant and (rows[0].max() < 1 or not labels)) or (several_classes and len(rows) >= FEW_ROWS):
+    several_classes = len({result.label for result in results} - {None}) > 1
+    if not any(differ(rows[0], row, 1e-9) for row in rows) or (several_classes and len(rows) >= FEW_ROWS):
         yield (
-            f"The model seems to ignore its input: it gave the same answer, {model.labels[rows[0].argmax()]}, "
-            "for every text. Such a model cannot be moved, so its robustness means nothing."
+            f"The model seems to ignore its input: it gave the same answer, {answers.pop()}, for every text. "
+            "Such a model cannot be moved, so its robustness means nothing."
+        )
+
+
+def check_new_answers(known: Sequence[str], results: Sequence[Result]) -> Iterator[str]:
+    """A model that shows its labels only by answering may answer with something that is no class."""
+    if new := Counter(r.prediction for r in results if r.status == "broken" and r.prediction not in known):
+        yield (
+            f"In {new.total():,} successes the model gave an answer seen nowhere else: "
+            f"{', '.join(map(repr, list(new)[:5]))}. If these are not classes, list the real ones with --labels."
         )
 
 
@@ -101,13 +111,15 @@ def _label_order(model: Model, answered: Sequence[Prediction], labels: dict[int,
         return
     confusion = np.zeros((len(model.labels),) * 2)
     np.add.at(confusion, tuple(np.array(pairs).T), 1 / len(pairs))
-    truths, answers = linear_sum_assignment(confusion, maximize=True)
-    now, best = confusion.trace(), confusion[truths, answers].sum()
+    # With many classes and few rows, any lone mistake could be explained by another order.
+    repeated = np.where(confusion * len(pairs) > 1.5, confusion, np.diag(confusion.diagonal()))
+    truths, answers = linear_sum_assignment(repeated, maximize=True)
+    now, best = confusion.trace(), repeated[truths, answers].sum()
     if best - now >= ORDER_GAIN:
         moves = ", ".join(
             f"its {model.labels[answer]} as {model.labels[truth]}"
             for truth, answer in zip(truths, answers, strict=True)
-            if truth != answer and confusion[truth, answer]
+            if truth != answer and repeated[truth, answer]
         )
         yield (
             f"The labels may be in another order: accuracy is {now:.0%}, but {best:.0%} reading {moves}. "

@@ -15,17 +15,18 @@ def match_labels(names: Iterable[str], model: Model) -> dict[str, int]:
     # A model that shows its labels only by answering may have more, but must share at least one.
     if distinct and not model.labels_complete and all(_find(name, model) is None for name in distinct):
         raise _unknown(distinct[0], model, "The data")
+    if not model.labels_complete:
+        for name in distinct:
+            if _find(name, model) is None:
+                model.labels.append(name)
     return {name: label_index(name, model, "The data") for name in distinct}
 
 
 def label_index(name: str, model: Model, source: str) -> int:
     index = _find(name, model)
-    if index is not None:
-        return index
-    if model.labels_complete:
+    if index is None:
         raise _unknown(name, model, source)
-    model.labels.append(name)
-    return len(model.labels) - 1
+    return index
 
 
 def _find(name: str, model: Model) -> int | None:
@@ -35,14 +36,16 @@ def _find(name: str, model: Model) -> int | None:
     for spelling in (name, number):
         if spelling in known:
             return known.index(spelling)
-    # Where the model's labels are numbers themselves, a number is a name and not a position.
-    by_position = model.labels_complete and not any(label.isdecimal() for label in known)
-    return int(number) if by_position and number.isdecimal() and int(number) < len(known) else None
+    return int(number) if _numbered(model) and number.isdecimal() and int(number) < len(known) else None
+
+
+def _numbered(model: Model) -> bool:
+    """Where the model's labels are numbers themselves, a number is a name and not a position."""
+    return model.labels_ordered and not any(label.isdecimal() for label in model.labels)
 
 
 def _unknown(name: str, model: Model, source: str) -> InputError:
-    numbered = model.labels_complete and not any(label.isdecimal() for label in model.labels)
-    labels = [f"{label} ({i})" if numbered else label for i, label in enumerate(model.labels)]
+    labels = [f"{label} ({i})" if _numbered(model) else label for i, label in enumerate(model.labels)]
     listed = ", ".join(labels[:_SHOWN]) + (", ..." if len(labels) > _SHOWN else "")
     return InputError(
         f"{source} has the label {name!r:.60}, but the model's labels are: {listed}. "

@@ -1,20 +1,25 @@
 """The model's answers on the untouched rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from textspar.progress import progress_bar
+from textspar.auditing.results import Result
 from textspar.data import Dataset
 from textspar.engine import Engine, Score, ask
 from textspar.errors import describe
 from textspar.models import Model, Probabilities
+from textspar.progress import progress_bar
 from textspar.text import Text
 
 REPEATED_ROWS = 16
 # Smaller differences between two answers for one text are rounding, as on a GPU.
 NOISE = 1e-3
+# The same weights on another processor, or in another batch, stay well within this.
+SAME_ANSWER = 0.05
+REPLAYED_SUCCESSES = 64
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,18 @@ def answers_at_random(model: Model, predictions: Sequence[Prediction]) -> bool:
     except Exception:
         return False  # The attack meets the same failure, and records it against the row.
     return any(differ(a, b, NOISE) for a, b in zip(first, second, strict=True))
+
+
+def repeats_itself(model: Model, results: Iterable[Result]) -> bool:
+    """Whether some stored successes get the answers that they got before."""
+    broken = list(islice((result for result in results if result.adversarial is not None), REPLAYED_SUCCESSES))
+    asked = ((n, ask(Score([r.original.apply(r.edits).input], exact=True))) for n, r in enumerate(broken))
+    return all(
+        model.labels[answer[0].argmax()] == broken[n].prediction
+        and abs(answer[0].max() - broken[n].confidence) <= SAME_ANSWER
+        for n, answer in Engine(model).run(asked)
+        if isinstance(answer, list)
+    )
 
 
 def differ(a: Probabilities, b: Probabilities, tolerance: float) -> bool:

@@ -35,6 +35,10 @@ class Result:
     reason: str | None = None
 
     @property
+    def attacked(self) -> bool:
+        return self.status in ("broken", "held")
+
+    @property
     def original(self) -> Text:
         return Text.of(self.text)
 

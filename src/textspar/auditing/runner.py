@@ -11,9 +11,15 @@ from textspar.attacks.prior import Prior
 from textspar.attacks.recipes import Recipe
 from textspar.auditing.advice import next_steps
 from textspar.auditing.baseline import Baseline, measure_baseline
-from textspar.auditing.checks import check_budget, check_untested, coarse_warning
+from textspar.auditing.checks import (
+    check_budget,
+    check_ignores_input,
+    check_new_answers,
+    check_untested,
+    coarse_warning,
+)
 from textspar.auditing.folder import FORMAT, RunFolder
-from textspar.progress import progress_bar
+from textspar.auditing.predictions import repeats_itself
 from textspar.auditing.results import Result, Run
 from textspar.auditing.rows import RowAttack
 from textspar.auditing.settings import Settings
@@ -21,8 +27,11 @@ from textspar.auditing.summary import attack_figures, overall_figures
 from textspar.data import Dataset
 from textspar.engine import Engine
 from textspar.models import Model
+from textspar.progress import note, progress_bar
 
 SAVE_TIMINGS_EVERY = 2.0
+# From this many rows, what the clean predictions show is said at once as well as at the end.
+LONG_RUN = 200
 
 
 def identity_of(model: Model, data: Dataset, settings: Settings) -> dict[str, Any]:
@@ -51,39 +60,58 @@ class Auditor:
                 self.folder.check(identity)
             for constraint in (rule for recipe in self.recipes for rule in recipe.threat.constraints):
                 constraint.prepare()
-            baseline = measure_baseline(model, self.data, self.settings, progress=self.progress)
-            if baseline.coarse:
-                self.recipes = [replace(r, search=r.without_scores or r.search) for r in self.recipes]
-            self.prior = baseline.learn_prior()
+            stored = self.folder.read("clean.json") if self.folder and self.folder.has("clean.json") else None
+            baseline = self._baseline(model, random=bool(stored and stored["random"]))
             if self.folder:
                 stack.enter_context(self.folder.opened(identity))
-                self._resume(self.folder, baseline)
-            engine = Engine(baseline.model)
-            for recipe in self.recipes:
-                self._attack(engine, recipe, baseline)
-
-            results = [self.results[p.row, recipe.name] for p in baseline.predictions for recipe in self.recipes]
+            if self.folder and stored:
+                self._resume(self.folder, baseline, stored["answers"])
+            else:
+                self._start(baseline)
+            results = self._attack_all(baseline)
+            if model.may_be_random and not baseline.model.random and not repeats_itself(model, results):
+                # It is random too rarely for the first check to see, and the searches have found those flukes.
+                baseline = self._baseline(model, random=True)
+                self._start(baseline)
+                results = self._attack_all(baseline)
             run = Run(self._summary(baseline, results), results)
             if self.folder:
                 self.folder.write_results(results)
                 self.folder.write("summary.json", run.summary)
             return run
 
-    def _resume(self, folder: RunFolder, baseline: Baseline) -> None:
-        if not folder.has("clean.json"):
-            folder.write("clean.json", baseline.as_json(), indent=None)
-        elif not baseline.agrees_with(folder.read("clean.json")):
+    def _baseline(self, model: Model, *, random: bool) -> Baseline:
+        baseline = measure_baseline(model, self.data, self.settings, random=random, progress=self.progress)
+        if self.progress and len(baseline.predictions) >= LONG_RUN:
+            for warning in baseline.warnings:
+                note(warning)
+        return baseline
+
+    def _start(self, baseline: Baseline) -> None:
+        self.prior, self.results, self.timings = baseline.learn_prior(), {}, {}
+        if self.folder:
+            self.folder.write_results([])
+            self.folder.write("prior.json", vars(self.prior), indent=None)
+            self.folder.write("clean.json", {"random": baseline.model.random, "answers": baseline.as_json()}, None)
+
+    def _resume(self, folder: RunFolder, baseline: Baseline, answers: dict[str, Any]) -> None:
+        stored, model = folder.read_results(), baseline.model
+        if not model.random and not (baseline.agrees_with(answers) and repeats_itself(model, stored)):
             raise folder.other_run("answers from the model")
-        if not folder.has("prior.json"):
-            folder.write("prior.json", vars(self.prior), indent=None)
         self.prior = Prior(**folder.read("prior.json"))
-        stored = folder.read_results()
         # A failure may have been passing, so those rows are tried again.
         self.results = {(result.row, result.attack): result for result in stored if result.status != "error"}
         self.timings = folder.read("timings.json") if folder.has("timings.json") else {}
         if len(self.results) < len(baseline.predictions) * len(self.recipes):
             (folder.path / "summary.json").unlink(missing_ok=True)
         folder.write_results(self.results.values())
+
+    def _attack_all(self, baseline: Baseline) -> list[Result]:
+        engine = Engine(baseline.model)
+        for recipe in self.recipes:
+            search = (baseline.coarse and recipe.without_scores) or recipe.search
+            self._attack(engine, replace(recipe, search=search), baseline)
+        return [self.results[p.row, recipe.name] for p in baseline.predictions for recipe in self.recipes]
 
     def _attack(self, engine: Engine, recipe: Recipe, baseline: Baseline) -> None:
         attack = RowAttack(baseline.model, recipe, baseline.goal, self.settings.seed, self.prior)
@@ -111,13 +139,18 @@ class Auditor:
                 bar.update()
 
     def _summary(self, baseline: Baseline, results: list[Result]) -> dict[str, Any]:
-        warnings = [*baseline.warnings, *check_untested(results)]
+        warnings = [
+            *baseline.warnings,
+            *check_ignores_input(baseline.predictions, results),
+            *check_new_answers(baseline.known_labels, results),
+            *check_untested(results),
+        ]
         if baseline.coarse:
             warnings.append(coarse_warning(self.recipes))
         attacks = {}
         for recipe in self.recipes:
             own = [result for result in results if result.attack == recipe.name]
-            warnings += check_budget(recipe.name, own)
+            warnings += check_budget(recipe, own)
             attacks[recipe.name] = {
                 "threat": recipe.threat.name,
                 "allows": recipe.threat.summary,

@@ -9,7 +9,7 @@ from typing import Any
 
 from textspar.attacks.constraints import MaxWordsChanged
 from textspar.attacks.goals import ConfidenceReduction, Goal, Targeted, Untargeted
-from textspar.attacks.recipes import DEFAULT_AUDIT, RECIPES, THREATS, Recipe, look_up
+from textspar.attacks.recipes import DEFAULT_AUDIT, RECIPES, THREATS, Recipe, cascade, look_up
 from textspar.attacks.threat import Threat
 from textspar.attacks.word_swaps import Neighbours
 from textspar.auditing.labels import label_index
@@ -45,12 +45,14 @@ class Settings:
             raise InputError("--confidence-drop is a goal of its own: leave out --target and --min-confidence.")
 
     def recipes(self, field_names: Sequence[str]) -> list[Recipe]:
-        chosen = [look_up(a, RECIPES, "attack") if isinstance(a, str) else a for a in self.attacks or DEFAULT_AUDIT]
         threat = look_up(self.threat, THREATS, "threat model") if isinstance(self.threat, str) else self.threat
+        names = self.attacks or ([cascade(threat)] if threat else DEFAULT_AUDIT)
+        chosen = [look_up(name, RECIPES, "attack") if isinstance(name, str) else name for name in names]
+        own = Neighbours.from_file(Path(self.neighbours)) if self.neighbours else None
         recipes = [
             replace(
                 recipe,
-                threat=self._narrowed(threat or recipe.threat, field_names),
+                threat=self._narrowed(threat or recipe.threat, field_names, own),
                 budget=self.budget or recipe.budget,
             )
             for recipe in {recipe.name: recipe for recipe in chosen}.values()
@@ -84,13 +86,12 @@ class Settings:
             "neighbours": self.neighbours and hashlib.sha256(Path(self.neighbours).read_bytes()).hexdigest(),
         }
 
-    def _narrowed(self, threat: Threat, field_names: Sequence[str]) -> Threat:
+    def _narrowed(self, threat: Threat, field_names: Sequence[str], own: Neighbours | None) -> Threat:
         if self.max_words_changed:
             threat = replace(threat, constraints=(MaxWordsChanged(self.max_words_changed), *threat.constraints))
         if self.field:
             names = {name.lower(): name for name in field_names}
             threat = replace(threat, fields=(look_up(self.field, names, "field"),))
-        if self.neighbours:
-            own = Neighbours.from_file(Path(self.neighbours))
+        if own:
             threat = replace(threat, swaps=tuple(own if isinstance(s, Neighbours) else s for s in threat.swaps))
         return threat

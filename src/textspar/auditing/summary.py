@@ -31,17 +31,17 @@ def worst_cases(results: Iterable[Result]) -> dict[int, Status]:
 
 def overall_figures(results: Sequence[Result], correct: int) -> dict[str, Any]:
     worst = Counter(worst_cases(results).values())
-    rows = worst.total()
+    judged = len({result.row for result in results if None not in (result.label, result.prediction)})
     return {
-        "rows": rows,
-        "clean_accuracy": correct / rows,
-        "clean_interval": interval(correct, rows),
+        "rows": worst.total(),
+        "clean_accuracy": correct / max(judged, 1),
+        "clean_interval": interval(correct, judged),
         **_robustness(worst),
     }
 
 
 def attack_figures(results: Sequence[Result]) -> dict[str, Any]:
-    attacked = [result for result in results if result.status in ("broken", "held")]
+    attacked = [result for result in results if result.attacked]
     broken = [result for result in attacked if result.status == "broken"]
     return {
         "attacked": len(attacked),

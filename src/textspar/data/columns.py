@@ -35,6 +35,7 @@ class Columns:
 
     text: tuple[str, ...]
     label: str | None
+    wants_label: bool = True
 
     def recognise(self, names: Sequence[str]) -> int:
         """How much a row looks like the header: 2 for a text column, plus 1 for a label column."""
@@ -50,6 +51,8 @@ class Columns:
         texts = [_named(names, name) for name in self.text] or _usual_texts(names, label, notes)
         if len(texts) > 2 or len({*texts, label}) <= len(texts):
             raise InputError("name one text column, or two for pairs, and a different column as the label.")
+        if not self.wants_label:
+            return texts, None
         if label is None:
             label = _usual(names, LABELS, texts, "--label-column", notes)
         others = [name for position, name in enumerate(names) if position not in texts and name]

@@ -1,6 +1,7 @@
 """A job's output folder: one writer at a time, whole files only, and never another job's work overwritten."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,8 @@ class Folder:
         """Refuse a folder that holds anything but an earlier start of the same job."""
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"--out {self.path} is a file, not a folder.")
+        if not os.access(next(path for path in (self.path, *self.path.absolute().parents) if path.exists()), os.W_OK):
+            raise InputError(f"Cannot write to --out {self.path}: permission denied.")
         if not self.has(self.record):
             if self.path.exists() and any(not file.name.startswith(".") for file in self.path.iterdir()):
                 raise InputError(f"{self.path} is not empty and holds no {self.holds}. Choose another --out.")

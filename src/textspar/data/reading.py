@@ -19,12 +19,18 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_data(
-    source: object, *, text_column: str | Sequence[str] | None = None, label_column: str | None = None
+    source: object,
+    *,
+    text_column: str | Sequence[str] | None = None,
+    label_column: str | None = None,
+    labels: bool = True,
 ) -> Dataset:
     """Read texts and labels from a file's path, a list, a dict of columns, a data frame or a dataset."""
     if isinstance(source, Dataset):
         return source
-    columns = Columns((text_column,) if isinstance(text_column, str) else tuple(text_column or ()), label_column)
+    columns = Columns(
+        (text_column,) if isinstance(text_column, str) else tuple(text_column or ()), label_column, labels
+    )
     path = Path(source).expanduser() if isinstance(source, str | PathLike) else None
     name = (path.name or str(path)) if path else type(source).__name__
     try:

@@ -29,6 +29,10 @@ class Averaged(Model):
     def labels_complete(self) -> bool:
         return self.model.labels_complete
 
+    @property
+    def labels_ordered(self) -> bool:
+        return self.model.labels_ordered
+
     def scores(self, inputs: Sequence[Input]) -> list[Probabilities]:
         return self._mean(inputs, SEARCH_DRAWS)
 

@@ -33,10 +33,15 @@ class Model(ABC):
 
     @property
     def labels_complete(self) -> bool:
-        """Whether `labels` is known to hold every class, in the model's order.
+        """Whether `labels` is known to hold every class.
 
         If not, it is learned from the answers, and probabilities given before it grew are shorter than it.
         """
+        return True
+
+    @property
+    def labels_ordered(self) -> bool:
+        """Whether `labels` is also in the model's own order, so that class numbers mean something."""
         return True
 
     @abstractmethod
@@ -58,6 +63,15 @@ class Model(ABC):
     @abstractmethod
     def fingerprint(self) -> str:
         """Changes when the model does, so that a run cannot resume with another one."""
+
+
+def is_rounded(answer: Probabilities) -> bool:
+    """To two places or fewer."""
+    return np.array_equal(answer, answer.round(2))
+
+
+def is_certain(answer: Probabilities) -> bool:
+    return bool(np.count_nonzero(answer) == 1 and answer.max() == 1)
 
 
 def digest(*parts: object) -> str:

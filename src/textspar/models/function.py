@@ -27,11 +27,17 @@ class FunctionModel(Model):
         self.name = name
         self.labels = list(labels)
         self.labels_fixed = bool(labels)
-        self._always_listed_in_order = True
+        self.source_file: Path | None = None
+        self._always_listed = self._always_in_order = True
+        self._has_answered = False
 
     @property
     def labels_complete(self) -> bool:
-        return self.labels_fixed or (self._always_listed_in_order and len(self.labels) > 1)
+        return self.labels_fixed or (self._always_listed and len(self.labels) > 1)
+
+    @property
+    def labels_ordered(self) -> bool:
+        return self.labels_fixed or (self.labels_complete and self._always_in_order)
 
     def scores(self, inputs: Sequence[Input]) -> list[Probabilities]:
         rows = []
@@ -44,15 +50,27 @@ class FunctionModel(Model):
                     f"{self.name} was given a list of {count} texts and must return as many answers, "
                     f"each {_FORMS}. It returned {answers!r:.80}"
                 )
-            rows += [self._probabilities(_plain(answer)) for answer in answers]
+            rows += map(self._read, answers)
         return rows
 
-    def fingerprint(self) -> str:
-        owner = self.function if inspect.isroutine(self.function) else type(self.function)
+    def _read(self, answer: Any) -> Probabilities:
         try:
-            source = Path(inspect.getfile(owner)).read_bytes() if ":" in self.name else inspect.getsource(owner)
+            row = self._probabilities(_plain(answer))
+        except InputError as error:
+            if self._has_answered:
+                # The function is sound, and failed on this text alone.
+                raise ValueError(str(error)) from None
+            raise
+        self._has_answered = True
+        return row
+
+    def fingerprint(self) -> str:
+        function = inspect.unwrap(self.function)
+        owner = function if inspect.isroutine(function) else type(function)
+        try:
+            source = self.source_file.read_bytes() if self.source_file else inspect.getsource(owner)
         except (OSError, TypeError):
-            source = ""  # Built in, or typed at a prompt. A run also compares the clean predictions.
+            source = ""  # Built in, or typed at a prompt. A run also compares the model's answers.
         return digest(getattr(owner, "__qualname__", ""), source)
 
     def _probabilities(self, answer: Any) -> Probabilities:
@@ -85,9 +103,11 @@ class FunctionModel(Model):
 
     def _by_label(self, answer: Mapping[Any, Any]) -> Probabilities:
         values = self._checked(list(answer.values()))
+        known = len(self.labels)
         indexes = [self._index(label) for label in answer]
-        if len(indexes) == 1 or indexes != list(range(len(self.labels))):
-            self._always_listed_in_order = False
+        grew = self._has_answered and len(self.labels) > known
+        self._always_listed &= len(indexes) == len(self.labels) > 1 and not grew
+        self._always_in_order &= indexes == sorted(indexes)
         row = np.zeros(len(self.labels))
         row[indexes] = values
         return row

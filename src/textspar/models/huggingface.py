@@ -13,7 +13,7 @@ from textspar.errors import InputError
 from textspar.models import packed
 from textspar.models.base import Model, Probabilities, digest
 from textspar.models.batching import Forward, in_batches
-from textspar.models.pretrained import has_fast_bfloat16, load_network, load_tokenizer
+from textspar.models.pretrained import fastest_dtype, load_network, load_tokenizer
 from textspar.models.tokens import Tokenise, Tokens
 from textspar.text import Input
 
@@ -39,15 +39,17 @@ class HuggingFaceModel(Model):
         if config.num_labels == 1:
             self.labels.insert(0, f"not {self.labels[0]}")
 
-        full_precision = network.dtype == torch.float32
-        bfloat16 = full_precision and has_fast_bfloat16(network.device)
-        self.tolerance = BFLOAT16_TOLERANCE if bfloat16 else 0.0
-        self.clearance = FLOAT32_CLEARANCE if full_precision else HALF_PRECISION_CLEARANCE
         self.tuned = packed.is_supported(network)
+        full_precision = network.dtype == torch.float32
+        fast = fastest_dtype(network.device) if full_precision or self.tuned else network.dtype
+        self.clearance = FLOAT32_CLEARANCE if full_precision else HALF_PRECISION_CLEARANCE
         self.may_be_random = not self.tuned
-        self._exact = self._forward(network.dtype)
-        self._fast = self._forward(torch.bfloat16) if bfloat16 else self._exact
-        precision = "bfloat16" if bfloat16 else str(network.dtype).removeprefix("torch.")
+        self._fast = self._exact = self._forward(fast)
+        if fast != network.dtype or (self.tuned and not full_precision):
+            self.tolerance = BFLOAT16_TOLERANCE
+            # Half precision rounds in its own way, which only the network's own forward pass repeats.
+            self._exact = self._forward(network.dtype) if full_precision else partial(self._general, network.dtype)
+        precision = str(fast).removeprefix("torch.")
         self.backend = f"{'tuned' if self.tuned else 'general'} path, {precision} on {network.device.type}"
 
     @classmethod
@@ -76,11 +78,11 @@ class HuggingFaceModel(Model):
         weights = hashlib.sha256()
         for tensor in self.network.state_dict().values():
             weights.update(tensor.detach().cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
-        return digest(weights.hexdigest(), self.labels, self.tokenise.limit)
+        return digest(weights.hexdigest(), self.labels, self.tokenise.describe())
 
     def _probabilities(self, inputs: Sequence[Input], forward: Forward) -> list[Probabilities]:
         tokens = self.tokenise(inputs)
-        logits = in_batches(forward, tokens, self.network.device, packed=self.tuned).double()
+        logits = in_batches(forward, tokens, self.network.device, packed=not isinstance(forward, partial)).double()
         if logits.shape[1] == 1:
             logits = torch.cat([torch.zeros_like(logits), logits], dim=1)
         if not logits.isfinite().all():

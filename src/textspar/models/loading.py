@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from textspar.errors import InputError, describe
 from textspar.models.base import Model
 from textspar.models.function import FunctionModel
 from textspar.models.scikit import ScikitModel, read_skops
+from textspar.models.trained import TrainedFolder
 
 _PYTHON_REFERENCE = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<name>[\w.]+)")
 _KINDS = "a Hugging Face name or folder, a .skops pipeline, file.py:name or module:name"
@@ -21,7 +23,8 @@ def load_model(source: Any, labels: Sequence[str] = ()) -> Model:
     """Load a model by name or path, or wrap a live one. `labels` names its classes, in order."""
     if len({label.casefold() for label in labels}) < len(labels):
         raise InputError(f"--labels repeats a name: {', '.join(labels)}.")
-    model = _from_name(str(source), labels) if isinstance(source, str | Path) else _wrap(source, None, labels)
+    is_name = isinstance(source, str | os.PathLike)
+    model = _from_name(os.fspath(source), labels) if is_name else _wrap(source, None, labels)
     if labels and list(labels) != model.labels:
         if len(labels) != len(model.labels):
             raise InputError(f"--labels gives {len(labels)} names, but the model has {', '.join(model.labels)}.")
@@ -34,7 +37,10 @@ def _from_name(name: str, labels: Sequence[str]) -> Model:
     if "://" in name:
         raise InputError(f"{name} is a URL. A model is {_KINDS}.")
     if (reference := _PYTHON_REFERENCE.fullmatch(name)) and not path.is_dir():
-        return _wrap(_import(reference["module"], reference["name"]), name, labels)
+        model = _wrap(_import(reference["module"], reference["name"]), name, labels)
+        if isinstance(model, FunctionModel) and reference["module"].endswith(".py"):
+            model.source_file = Path(reference["module"]).expanduser()
+        return model
     suffix = "" if path.is_dir() else path.suffix.lower()
     if suffix == ".py":
         raise InputError(f"Say which function in {name} is the model, as {name}:name.")
@@ -46,6 +52,8 @@ def _from_name(name: str, labels: Sequence[str]) -> Model:
         return _wrap(read_skops(path), name, labels)
     if path.is_file():
         raise InputError(f"The file {name} is not a model. A model is {_KINDS}.")
+    if small := TrainedFolder(path).small_model():
+        return small
     from textspar.models.huggingface import HuggingFaceModel
 
     return HuggingFaceModel.load(str(path) if path.is_dir() else name)

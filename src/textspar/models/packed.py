@@ -42,7 +42,7 @@ class Linear:
 
 
 def _norm(layer: nn.LayerNorm) -> Callable[[Tensor], Tensor]:
-    weight, bias = layer.weight.detach(), layer.bias.detach()
+    weight, bias = layer.weight.detach().float(), layer.bias.detach().float()
 
     def normalise(rows: Tensor) -> Tensor:
         if rows.device.type == "cpu":  # Only its kernel takes float32 weights with bf16 rows.
@@ -123,7 +123,6 @@ def is_supported(network: Any) -> bool:
     config = network.config
     return (
         config.model_type in FAMILIES
-        and network.dtype == torch.float32
         and (getattr(config, "activation", None) or config.hidden_act) == "gelu"
         and not getattr(config, "is_decoder", False)
         and all(

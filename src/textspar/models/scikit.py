@@ -38,7 +38,7 @@ class ScikitModel(Model):
         return list(np.asarray(rows, dtype=np.float64))
 
     def fingerprint(self) -> str:
-        # Fitted state has no stable serialisation; a run also compares the clean predictions.
+        # Fitted state has no stable serialisation; a run also compares the model's answers.
         steps = [step for _, step in getattr(self.pipeline, "steps", [])] or [self.pipeline]
         return digest([type(step).__name__ for step in steps], self.labels)
 

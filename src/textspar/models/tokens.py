@@ -38,6 +38,10 @@ class Tokenise:
         encoded = [self.tokenizer(*fields_of(value), truncation=True, max_length=self.limit) for value in inputs]
         return [Tokens(e["input_ids"], e.get("token_type_ids") or [0] * len(e["input_ids"])) for e in encoded]
 
+    def describe(self) -> str:
+        """Everything that decides the tokens."""
+        return f"{self.limit} {self._backend.to_str() if self._backend else sorted(self.tokenizer.get_vocab())}"
+
     def visible(self, value: Input) -> tuple[int, ...]:
         """How many leading characters of each field survive truncation."""
         fields = fields_of(value)

@@ -79,6 +79,11 @@ class Text:
             for start, end in find_words(field)
         )
 
+    def words_within(self, lengths: Sequence[int]) -> dict[int, Word]:
+        """By index, the words that start within these many characters of each field."""
+        ends = dict(zip(self.names, lengths, strict=True))
+        return {index: word for index, word in enumerate(self.words) if word.start < ends[word.field]}
+
     def apply(self, edits: Iterable[Edit]) -> "Text":
         pieces: dict[str, list[str]] = {name: [] for name in self.names}
         done = dict.fromkeys(self.names, 0)

@@ -9,6 +9,8 @@ from textspar.engine import Search
 from textspar.text import Edit
 
 WIDTH = 3
+# So that the budget reaches many words.
+EDITS_A_WORD = 10
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ def beam(attempt: Attempt) -> Search[Trial | None]:
         before = [trial.edits for trial in leaders]
         for edits in attempt.rng.sample(list(attempt.options.values()), len(attempt.options)):
             rests = dict.fromkeys(tuple(edit for edit in trial.edits if edit not in edits) for trial in leaders)
-            extras: list[tuple[Edit, ...]] = [(), *((edit,) for edit in edits)]
+            some = attempt.rng.sample(edits, min(len(edits), EDITS_A_WORD))
+            extras: list[tuple[Edit, ...]] = [(), *((edit,) for edit in some)]
             trials = yield from attempt.evaluate((*rest, *extra) for rest in rests for extra in extras)
             if attempt.best:
                 break

@@ -1,32 +1,35 @@
 """textspar's own searches: ask about the edits most likely to succeed, then look for fewer."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from textspar.attacks.attempt import Attempt, Trial
 from textspar.attacks.searches.surrogate import Choice, Surrogate
 from textspar.engine import Search
+from textspar.models.base import is_certain, is_rounded
 
 # One more edit must raise the log chance of success by this much at first, and by less as the row resists.
 EDIT_COST, EDIT_COST_DECAY = 0.5, 0.15
 # After a success, a query must be expected to save this many edits (in a typical text) to be made.
 WORTH_A_QUERY = 0.3
-# How many sets of one size a threat model may refuse before that size is given up.
+# How many sets of one size a threat model may refuse in a row before that size is given up.
 REFUSALS = 12
+# A search is at least this patient, in queries, and allows one for each editable word.
+LEAST_PATIENCE = 30
 # The assumed distance to the boundary when the model does not show it.
 UNSEEN_START = -1.0
 
 
 @dataclass(frozen=True)
 class Guided:
-    #: Use only which side of the boundary an answer is on, unless its confidence changed.
+    #: Use only which side of the boundary an answer is on, and a coarse confidence where there is one.
     labels_only: bool = False
-    #: Give up after this share of the budget, or `least_patience` queries, brings the goal no closer.
+    #: Give up after this share of the budget brings the goal no closer.
     patience: float = 0.25
-    least_patience: int = 30
 
     def __call__(self, attempt: Attempt) -> Search[Trial | None]:
         walk = _Walk(attempt, self.labels_only)
-        yield from walk.find(max(self.patience * (attempt.budget.limit or 0), self.least_patience))
+        yield from walk.find(max(self.patience * (attempt.budget.limit or 0), LEAST_PATIENCE, len(attempt.options)))
         yield from walk.shrink()
         return None
 
@@ -35,10 +38,10 @@ class _Walk:
     def __init__(self, attempt: Attempt, labels_only: bool) -> None:
         self.attempt = attempt
         self.labels_only = labels_only
-        self.belief = Surrogate(attempt)
+        self.belief = Surrogate(attempt, labels_only)
         self.tried: set[Choice] = set()
         self.most = len(attempt.options)
-        self.refusals = 0
+        self.refusals: Counter[int] = Counter()
         if self._hides_margin(attempt.original):
             self.belief.start = UNSEEN_START
 
@@ -88,12 +91,11 @@ class _Walk:
                 for edit in refused:
                     self.belief.forbid(edit)
             else:
-                self.refusals += 1
-                if self.refusals >= REFUSALS:
+                self.refusals[len(edits)] += 1
+                if self.refusals[len(edits)] >= REFUSALS:
                     self.most = min(self.most, len(edits) - 1)
             return None
-        if len(edits) >= self.most:
-            self.refusals = 0
+        self.refusals[len(edits)] = 0
         if self._hides_margin(trial):
             self.belief.observe_side(choice, trial.success)
         else:
@@ -101,6 +103,7 @@ class _Walk:
         return trial
 
     def _hides_margin(self, trial: Trial) -> bool:
-        rounded_to_certainty = trial.probabilities.max() == 1 and (trial.probabilities > 0).sum() == 1
-        unmoved = self.labels_only and trial.margin == self.attempt.original.margin
-        return bool(rounded_to_certainty or unmoved)
+        if is_certain(trial.probabilities):
+            return True
+        unmoved = trial.margin == self.attempt.original.margin
+        return self.labels_only and (unmoved or not is_rounded(trial.probabilities))

@@ -43,10 +43,8 @@ def by_head_and_tail(attempt: Attempt) -> Search[dict[int, float]]:
         end = visible[field] if last == inside[-1] else text.words[last].end
         return Edit(field, 0, start, ""), Edit(field, end, len(text.field(field)), "")
 
-    spans = {
-        name: [i for i, word in enumerate(text.words) if word.field == name and word.start < visible[name]]
-        for name in text.names
-    }
+    seen = text.words_within(attempt.visible)
+    spans = {name: [index for index, word in seen.items() if word.field == name] for name in text.names}
     cuts = {}
     for index in attempt.options:
         field = text.words[index].field

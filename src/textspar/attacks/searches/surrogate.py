@@ -30,8 +30,8 @@ DIRECTION_SPREAD = 0.1
 NOISE, NOISE_PER_EDIT = 0.025, 0.015
 # Standard deviations of optimism with which sets of edits are grown.
 OPTIMISM = (0.5, 2.0)
-# Bounds the time of one step on very long texts. The most promising edits are kept.
-MOST_EDITS = 6000
+# Bounds time and memory on long texts: the most telling words are kept, with a sample of their edits.
+MOST_EDITS, MOST_WORDS = 2400, 300
 REMEMBERED_EDITS = 128
 
 
@@ -41,35 +41,40 @@ class Proposal(NamedTuple):
 
 
 class Surrogate:
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: Attempt, labels_only: bool) -> None:
         text, vectors = attempt.text, word_vectors()
-        self.scale = math.sqrt(TYPICAL_WORDS / len(text.words))
-        edits = [edit for options in attempt.options.values() for edit in options]
-        word = np.repeat(np.arange(len(attempt.options)), [len(options) for options in attempt.options.values()])
-        old = vectors.embed([text.words[index].string for index in attempt.options])[word]
+        self.scale = math.sqrt(TYPICAL_WORDS / len(text.words_within(attempt.visible)))
+        right, rival = attempt.classes()
+        direction = attempt.prior.direction(right, None if labels_only else rival, labels_only)
+        old = vectors.embed([text.words[index].string for index in attempt.options])
+        options = list(attempt.options.values())
+        if sum(map(len, options)) > MOST_EDITS:
+            telling = np.argsort(-abs(np.einsum("ij,j->i", old, direction)), kind="stable")[:MOST_WORDS]
+            share = MOST_EDITS // len(telling)
+            old, options = old[telling], [options[index] for index in telling]
+            options = [tuple(attempt.rng.sample(edits, min(len(edits), share))) for edits in options]
+        self.edits = edits = [edit for edits in options for edit in edits]
+        self._word = np.repeat(np.arange(len(options)), [len(edits) for edits in options])
+        old = old[self._word]
         looks = vectors.embed([edit.new for edit in edits])
         # A misspelling looks like something, but means nothing.
         new = looks * np.array([edit.new in vectors for edit in edits])[:, None]
 
-        direction = attempt.prior.direction(*attempt.classes())
         lost, gained = (np.einsum("ij,j->i", side, direction).clip(-3, 3) for side in (old, new))
         familiar = np.array([zipf(edit.new) for edit in edits]) / 3.5
         kept = (old * new).sum(axis=1)
         mean = 0.045 + 0.04 * lost + 0.025 * abs(lost) - 0.045 * gained * familiar - 0.03 * kept
         spread = (0.12 + 0.06 * np.maximum(lost, -0.3 * lost) - 0.04 * gained.clip(max=0)) * (1.25 - 0.5 * kept)
 
-        best = np.sort(np.argsort(-(mean + spread), kind="stable")[:MOST_EDITS])
-        self.edits = [edits[index] for index in best]
-        self.mean = self.scale * mean[best]
-        self._word, self._looks, self._spread = word[best], looks[best], self.scale * spread[best]
+        self.mean, self._looks, self._spread = self.scale * mean, looks, self.scale * spread
         # The last column lets the row correct how much the prior is worth.
-        directions = self.scale * DIRECTION_SPREAD * (new - old)[best]
+        directions = self.scale * DIRECTION_SPREAD * (new - old)
         self._factors = np.column_stack([directions, self.mean / 2]).astype(np.float32)
         self._variance = self._spread**2 * (SHARED_BY_WORD + SHARED_BY_LIKENESS + UNSHARED)
         self._variance += (self._factors**2).sum(axis=1)
-        self._learned = np.zeros((0, len(best)), dtype=np.float32)
+        self._learned = np.zeros((0, len(edits)), dtype=np.float32)
         self._covariances: dict[int, tuple[Array, int]] = {}
-        self._usable = np.ones(len(best), dtype=bool)
+        self._usable = np.ones(len(edits), dtype=bool)
         self._index = {edit: index for index, edit in enumerate(self.edits)}
         self._ceiling = 1.1 * max(attempt.prior.saturation, abs(attempt.original.margin), 1e-9)
         self.start = self._unsaturated(attempt.original.margin)
