@@ -11,7 +11,10 @@ from textspar.errors import InputError, RunError
 if TYPE_CHECKING:
     from textspar.api.auditing import Audit, audit, open_run, report
     from textspar.api.catalogue import catalogue as list  # noqa: F401
+    from textspar.api.detection import Detector, fit_detector, load_detector
+    from textspar.api.explaining import Explanation, explain
     from textspar.api.predicting import predict
+    from textspar.api.training import Training, train
     from textspar.attacks.recipes import Recipe
     from textspar.attacks.threat import Constraint, Threat
     from textspar.auditing.results import Result
@@ -22,23 +25,33 @@ if TYPE_CHECKING:
 __all__ = [
     "Audit",
     "Constraint",
+    "Detector",
     "Edit",
+    "Explanation",
     "InputError",
     "Recipe",
     "Result",
     "RunError",
     "Text",
     "Threat",
+    "Training",
     "audit",
+    "explain",
+    "fit_detector",
+    "load_detector",
     "load_model",
     "open_run",
     "predict",
     "report",
+    "train",
 ]
 
 _HOMES = {
     "api.auditing": ("Audit", "audit", "open_run", "report"),
     "api.catalogue": ("list",),
+    "api.detection": ("Detector", "fit_detector", "load_detector"),
+    "api.explaining": ("Explanation", "explain"),
+    "api.training": ("Training", "train"),
     "api.predicting": ("predict",),
     "attacks.recipes": ("Recipe",),
     "attacks.threat": ("Constraint", "Threat"),

@@ -23,13 +23,13 @@ def scores_of(measure, model, text, table):
 
 
 def test_head_and_tail_scores_follow_the_formula():
-    logits = {"a b c": 3.0, "a": 0.5, "a b": 2.0, "b c": 1.0, "c": -1.0}
+    logits = {"x the y z": 3.0, "x": 0.5, "x the y": 2.0, "the y z": 1.0, "z": -1.0}
 
     def model(texts):
         return [{"negative": 1 / (1 + np.exp(logits[t])), "positive": 1 / (1 + np.exp(-logits[t]))} for t in texts]
 
-    found = scores_of(importance.by_head_and_tail, model, "a b c", dict.fromkeys("abc", "x"))
-    assert found == pytest.approx({0: 0.5 + (3 - 1), 1: (2 - 0.5) + (1 + 1), 2: (3 - 2) - 1})
+    found = scores_of(importance.by_head_and_tail, model, "x the y z", dict.fromkeys("xyz", "q"))
+    assert found == pytest.approx({0: 0.5 + (3 - 1), 2: (2 - 0.5) + (1 + 1), 3: (3 - 2) - 1})
 
 
 def test_deletion_adds_the_gain_of_a_class_that_takes_over():

@@ -85,9 +85,37 @@ class ConfidenceReduction(Goal):
         return max(flipped, _log_odds(ceiling) - math.log(right / rest))
 
 
+@dataclass(frozen=True)
+class Unnoticed(Goal):
+    """Another goal, against a model whose last label is its refusal to answer. A refusal is no success."""
+
+    goal: Goal
+
+    def margin(self, probabilities: Probabilities, label: int, original: Probabilities) -> float:
+        fooled = self.goal.margin(answered(probabilities), label, answered(original))
+        unnoticed = math.log(probabilities[:-1].max() / probabilities[-1])
+        # Both shortfalls count, so that progress on either shows.
+        return min(fooled, unnoticed, fooled + unnoticed)
+
+    def resistance(self, probabilities: Probabilities, label: int) -> float:
+        return self.goal.resistance(answered(probabilities), label)
+
+    def rival(self, probabilities: Probabilities, label: int) -> int | None:
+        return self.goal.rival(probabilities[:-1], label)
+
+    def applies_to(self, label: int) -> bool:
+        return self.goal.applies_to(label)
+
+
+def answered(probabilities: Probabilities) -> Probabilities:
+    """An abstaining model's probabilities, had it answered."""
+    classes: Probabilities = probabilities[:-1] / probabilities[:-1].sum()
+    return classes
+
+
 def class_margins(probabilities: Probabilities, classes: int) -> Probabilities:
     """By how much each class leads the best of the others, in log-odds."""
-    logs = np.log(_filled(probabilities, classes - 1))
+    logs: Probabilities = np.log(_filled(probabilities, classes - 1))
     second, first = np.sort(logs)[-2:]
     margins: Probabilities = (logs - np.where(logs == first, second, first))[:classes]
     return margins

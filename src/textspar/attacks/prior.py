@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textspar.attacks.goals import class_margins
-from textspar.lexicon.stopwords import STOPWORDS
+from textspar.lexicon.stopwords import is_stopword
 from textspar.lexicon.vectors import word_vectors
 from textspar.models import Probabilities
 from textspar.text import Text
@@ -60,6 +60,6 @@ def _common_words() -> NDArray[np.float32]:
 
 def _bag(text: Text) -> NDArray[np.float32]:
     # A copy, so that the words of thousands of texts are not all kept.
-    words = [word.string for word in replace(text).words if word.string.lower() not in STOPWORDS]
+    words = [word.string for word in replace(text).words if not is_stopword(word.string)]
     bag: NDArray[np.float32] = word_vectors().embed(words).sum(axis=0) / np.sqrt(max(len(words), 1))
     return bag

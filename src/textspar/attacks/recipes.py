@@ -26,10 +26,17 @@ class Recipe:
     search: Strategy
     #: Queries a row, unless the user gives a budget. None lets the search run to its end.
     budget: int | None = None
+    #: If given, a short text gets only this many for each word.
+    budget_a_word: int | None = None
     #: The search to use when the model gives only labels or a coarse confidence.
     without_scores: Strategy | None = None
     paper: str = ""
     departures: tuple[str, ...] = ()
+
+    def budget_for(self, words: int) -> int | None:
+        if self.budget and self.budget_a_word:
+            return min(self.budget, max(LEAST_BUDGET, self.budget_a_word * words))
+        return self.budget
 
 
 TEXTFOOLER = Recipe(
@@ -75,6 +82,7 @@ DEEPWORDBUG = Recipe(
         "One random swap, substitution, deletion or insertion a word, 30 characters in all",
         swaps=(character_swaps.random_bugs,),
         constraints=(MaxEditDistance(30),),
+        edits_stopwords=True,
     ),
     ranked.deepwordbug,
     paper="Gao, Lanchantin, Soffa and Qi 2018, Black-box Generation of Adversarial Text Sequences to "
@@ -82,7 +90,7 @@ DEEPWORDBUG = Recipe(
     departures=(
         "The paper applies one transformer to the top words without asking the model. Here an edit is kept only if "
         "it helps, the search stops at the first success, and a row that survives gets the other three in turn.",
-        "Stop words are left alone.",
+        "Stop words are scored together with the word that they lead up to, and are edited last.",
         "Head and tail scores are in log-odds, and the empty text scores zero without being sent.",
     ),
 )
@@ -118,7 +126,8 @@ SYNONYMS = Threat(
 GUIDED = Guided()
 HARD_LABEL = Guided(labels_only=True)
 OWN_BUDGET = 400
-CASCADE_BUDGET = 200
+# A short text's default budget does not fall under this.
+LEAST_BUDGET = 100
 
 
 def cascade(threat: Threat) -> Recipe:
@@ -127,8 +136,9 @@ def cascade(threat: Threat) -> Recipe:
         threat.name,
         f"guided, then a beam search on the survivors, under the {threat.name} threat model",
         threat,
-        Cascade((Guided(patience=0), beam)),
-        CASCADE_BUDGET,
+        Cascade((Guided(patience=0, worth_a_query=0.5), beam)),
+        OWN_BUDGET,
+        budget_a_word=4,
         without_scores=HARD_LABEL,
     )
 

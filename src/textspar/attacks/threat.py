@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from textspar.engine import Search
-from textspar.lexicon.stopwords import STOPWORDS
-from textspar.lexicon.storage import lookup_form
+from textspar.lexicon.stopwords import is_stopword
 from textspar.text import Edit, Edits, Text
 
 # Given a text and the index of a word, the strings that may replace it.
@@ -48,7 +47,7 @@ class Threat:
         for index, word in text.words_within(visible).items():
             if self.fields and word.field not in self.fields:
                 continue
-            if not self.edits_stopwords and lookup_form(word.string) in STOPWORDS:
+            if not self.edits_stopwords and is_stopword(word.string):
                 continue
             offered = dict.fromkeys(new for swap in self.swaps for new in swap(text, index, rng))
             offered.pop(word.string, None)

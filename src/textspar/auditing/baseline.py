@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from textspar.attacks.goals import Goal
+from textspar.attacks.goals import Goal, answered
 from textspar.attacks.prior import Prior
 from textspar.auditing.checks import check_model, count_rows
 from textspar.auditing.labels import match_labels
@@ -46,8 +46,10 @@ class Baseline:
         return all(map(is_rounded, answers)) or sum(map(is_certain, answers)) > len(answers) / 2
 
     def learn_prior(self) -> Prior:
-        answered = [(p.stored, p.probabilities) for p in self.predictions if p.probabilities is not None]
-        return Prior.learn([text for text, _ in answered], [answer for _, answer in answered], self.model.labels)
+        found = {p.stored: p.probabilities for p in self.predictions if p.probabilities is not None}
+        if self.model.abstains:
+            return Prior.learn(list(found), list(map(answered, found.values())), self.model.labels[:-1])
+        return Prior.learn(list(found), list(found.values()), self.model.labels)
 
     def as_json(self) -> dict[str, Any]:
         """Each row's probabilities by label, to tell on resuming whether the model is still the same."""
@@ -87,19 +89,23 @@ def measure_baseline(model: Model, data: Dataset, settings: Settings, *, random:
         predictions = list(predict_rows(Engine(model), sample, progress=progress))
 
     warnings = list(data.notes)
-    answered = set(model.labels)
+    given = set(model.labels)
     classes = match_labels(names, model)
     goal = settings.goal(model)
-    if unseen := [label for label in model.labels if label not in answered]:
+    if unseen := [label for label in model.labels if label not in given]:
         warnings.append(f"The model never answered {', '.join(unseen[:10])}. Check that it uses these names.")
     labels = {row.index: classes[row.label] for row in sample.rows if row.label is not None}
     warnings += check_model(model, predictions, labels)
     if not data.labelled:
-        labels = {p.row: p.answer for p in predictions if p.answer is not None}
+        count = len(model.labels) - model.abstains
+        labels = {p.row: int(p.probabilities[:count].argmax()) for p in predictions if p.probabilities is not None}
         warnings.append(
             "The data has no labels, so the model's own predictions stand in for them. Clean accuracy says "
             "nothing, and robust accuracy is the share of predictions that did not change."
         )
+
+    if model.abstains and (refused := sum(p.answer == len(model.labels) - 1 for p in predictions)):
+        warnings.append(f"The detector flagged {count_rows(refused)} before any attack. They count as misclassified.")
 
     kept = [p for p in predictions if p.row not in labels or goal.applies_to(labels[p.row])]
     if not kept:

@@ -10,6 +10,7 @@ from textspar.auditing.predictions import Prediction, differ
 from textspar.auditing.results import UNTESTED, Result
 from textspar.lexicon.dictionary import is_word
 from textspar.models import Model
+from textspar.models.base import ABSTAINS
 from textspar.text import Text, main_script
 
 # Fewer rows than this agree by chance too often for a check to mean much.
@@ -106,7 +107,7 @@ def check_new_answers(known: Sequence[str], results: Sequence[Result]) -> Iterat
 def _label_order(model: Model, answered: Sequence[Prediction], labels: dict[int, int]) -> Iterator[str]:
     from scipy.optimize import linear_sum_assignment
 
-    pairs = [(labels[p.row], p.answer) for p in answered if p.row in labels]
+    pairs = [(labels[p.row], p.answer) for p in answered if p.row in labels and model.labels[p.answer or 0] != ABSTAINS]
     if len(pairs) < FEW_ROWS:
         return
     confusion = np.zeros((len(model.labels),) * 2)

@@ -32,11 +32,13 @@ def label_index(name: str, model: Model, source: str) -> int:
 def _find(name: str, model: Model) -> int | None:
     known = [label.casefold() for label in model.labels]
     name = name.casefold()
-    number = _BOOLEANS.get(name, name) if len(known) == 2 else name
+    number = _BOOLEANS.get(name, name) if len(known) - model.abstains == 2 else name
     for spelling in (name, number):
         if spelling in known:
             return known.index(spelling)
-    return int(number) if _numbered(model) and number.isdecimal() and int(number) < len(known) else None
+    return (
+        int(number) if _numbered(model) and number.isdecimal() and int(number) < len(known) - model.abstains else None
+    )
 
 
 def _numbered(model: Model) -> bool:

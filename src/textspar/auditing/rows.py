@@ -41,7 +41,7 @@ class RowAttack:
         if label != clean.answer:
             return replace(result, status="misclassified")
 
-        budget = Budget(self.recipe.budget)
+        budget = Budget(self.recipe.budget_for(len(text.words)))
         try:
             attempt = Attempt(
                 text,

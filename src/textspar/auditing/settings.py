@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from textspar.attacks.constraints import MaxWordsChanged
-from textspar.attacks.goals import ConfidenceReduction, Goal, Targeted, Untargeted
+from textspar.attacks.goals import ConfidenceReduction, Goal, Targeted, Unnoticed, Untargeted
 from textspar.attacks.recipes import DEFAULT_AUDIT, RECIPES, THREATS, Recipe, cascade, look_up
 from textspar.attacks.threat import Threat
 from textspar.attacks.word_swaps import Neighbours
@@ -54,6 +54,7 @@ class Settings:
                 recipe,
                 threat=self._narrowed(threat or recipe.threat, field_names, own),
                 budget=self.budget or recipe.budget,
+                budget_a_word=None if self.budget else recipe.budget_a_word,
             )
             for recipe in {recipe.name: recipe for recipe in chosen}.values()
         ]
@@ -63,6 +64,9 @@ class Settings:
         return recipes
 
     def goal(self, model: Model) -> Goal:
+        return Unnoticed(self._goal(model)) if model.abstains else self._goal(model)
+
+    def _goal(self, model: Model) -> Goal:
         if self.confidence_drop:
             return ConfidenceReduction(self.confidence_drop)
         if self.target is None:

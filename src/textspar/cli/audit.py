@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="change at most this share of a text's words",
     )
     add("--field", metavar="NAME", help="for pairs, change only this column")
+    add("--detector", metavar="DIR", help="attack the model behind this detector; a flagged text is no success")
     add("--neighbours", metavar="FILE", help="your own word vectors or neighbour table, for textfooler")
 
     add = parser.add_argument_group("the goal (default: any wrong class)").add_argument
@@ -52,11 +53,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(*, out: str | None, fail_under: float | None, **options: Any) -> int:
+def run(*, detector: str | None, out: str | None, fail_under: float | None, **options: Any) -> int:
     from textspar.api.auditing import audit
     from textspar.reporting import print_summary, printable
 
     with results_only():
+        if detector:
+            from textspar.api.detection import load_detector
+
+            options["model"] = load_detector(detector, options["model"], labels=options.pop("labels")).guarded_model
         result = audit(out=out or True, **options)
     print_summary(result)
     print(f"\nReport: {printable(str(Path(result.folder or '') / 'report.html'))}", flush=True)

@@ -1,4 +1,4 @@
-"""list the attacks and threat models"""
+"""list the attacks, threat models and detectors"""
 
 import argparse
 

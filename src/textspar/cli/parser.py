@@ -8,7 +8,7 @@ import argparse
 from importlib import import_module
 from typing import Any
 
-COMMANDS = ("audit", "predict", "list", "report")
+COMMANDS = ("audit", "predict", "list", "report", "train", "explain", "detect")
 _EXIT_STATUS = "Exit status: 0 done, 1 under --fail-under, 2 bad input, 3 could not finish or tested no row."
 
 

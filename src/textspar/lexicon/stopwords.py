@@ -59,3 +59,7 @@ STOPWORDS = (
     | _CONTRACTIONS
     | _PIECES
 )
+
+
+def is_stopword(word: str) -> bool:
+    return word.lower() in STOPWORDS

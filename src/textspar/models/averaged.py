@@ -22,6 +22,7 @@ class Averaged(Model):
         self.model = model
         self.name = model.name
         self.labels = model.labels
+        self.abstains = model.abstains
         self.unknown_word = model.unknown_word
         self.backend = f"{model.backend}, averaged"
 

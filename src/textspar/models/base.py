@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from textspar.text import Input, fields_of
 # One text's probabilities, in the order of `Model.labels`. In float64 even a saturated softmax
 # keeps its margins.
 Probabilities = NDArray[np.float64]
+
+ABSTAINS = "(abstains)"
 
 
 class Model(ABC):
@@ -28,6 +30,10 @@ class Model(ABC):
     clearance = 0.0
     #: Stands in for a word that the model does not know.
     unknown_word = "[UNK]"
+    #: Its last label is not a class, but its refusal to answer.
+    abstains = False
+    #: For each input, the vector that the model classifies, if it has one to show.
+    features: Callable[[Sequence[Input]], Sequence[NDArray[np.float32]]] | None = None
     #: How the model is being run, for reports.
     backend = "Python"
 

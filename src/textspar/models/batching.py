@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -16,11 +18,23 @@ CPU_BATCH_TOKENS = 1024
 FEWEST_BATCH_TOKENS = 48
 GPU_BATCH_TOKENS = 16384
 
+T = TypeVar("T")
 Forward = Callable[[Sequence[Tokens]], Tensor]
 
 
 def in_batches(forward: Forward, tokens: Sequence[Tokens], device: torch.device, *, packed: bool = True) -> Tensor:
     """`forward`'s row for each text, in order. Unless `packed`, a batch holds texts of one length."""
+    return torch.stack(each_text(lambda batch: forward(batch).cpu().unbind(), tokens, device, packed=packed))
+
+
+def each_text(
+    forward: Callable[[Sequence[Tokens]], Sequence[T]],
+    tokens: Sequence[Tokens],
+    device: torch.device,
+    *,
+    packed: bool = True,
+) -> list[T]:
+    """As `in_batches`, for results of any shape."""
     order = sorted(range(len(tokens)), key=lambda index: -len(tokens[index].ids))
     ordered = [tokens[index] for index in order]
     compute = torch.inference_mode()(forward)
@@ -29,11 +43,12 @@ def in_batches(forward: Forward, tokens: Sequence[Tokens], device: torch.device,
         total = sum(len(item.ids) for item in ordered)
         count = cores * -(-total // (cores * CPU_BATCH_TOKENS))
         size = max(total / max(count, 1), FEWEST_BATCH_TOKENS)
-        rows = list(_lanes(cores, os.getpid()).map(compute, _split(ordered, size, packed)))
+        batches = _lanes(cores, os.getpid()).map(compute, _split(ordered, size, packed))
     else:
         size = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
-        rows = [compute(batch) for batch in _split(ordered, size, packed)]
-    return torch.cat(rows).cpu()[torch.tensor(order).argsort()]
+        batches = map(compute, _split(ordered, size, packed))
+    found = dict(zip(order, chain.from_iterable(batches), strict=True))
+    return [found[index] for index in range(len(tokens))]
 
 
 def _split(tokens: list[Tokens], size: float, mix_lengths: bool) -> Iterator[list[Tokens]]:

@@ -40,7 +40,7 @@ class FunctionModel(Model):
         return self.labels_fixed or (self.labels_complete and self._always_in_order)
 
     def scores(self, inputs: Sequence[Input]) -> list[Probabilities]:
-        rows = []
+        rows: list[Probabilities] = []
         for start in range(0, len(inputs), BATCH_SIZE):
             batch = list(inputs[start : start + BATCH_SIZE])
             count = len(batch)

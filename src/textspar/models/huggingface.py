@@ -94,7 +94,13 @@ class HuggingFaceModel(Model):
             return partial(self._general, dtype)
         encoder = packed.PackedEncoder(self.network, dtype, use_types=self.tokenise.has_types)
         head = packed.classifier_head(self.network)
-        return lambda batch: head(encoder.states(batch, at=[0] * len(batch)))
+
+        def first_tokens(batch: Sequence[Tokens]) -> Tensor:
+            return encoder.states(batch, at=[0] * len(batch))
+
+        if not self.features:
+            self.features = lambda inputs: list(in_batches(first_tokens, self.tokenise(inputs), encoder.device).numpy())
+        return lambda batch: head(first_tokens(batch))
 
     def _general(self, dtype: torch.dtype, batch: Sequence[Tokens]) -> Tensor:
         """Any architecture, through its own forward pass. Texts are of one length, so none is padded."""

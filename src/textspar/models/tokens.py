@@ -38,6 +38,11 @@ class Tokenise:
         encoded = [self.tokenizer(*fields_of(value), truncation=True, max_length=self.limit) for value in inputs]
         return [Tokens(e["input_ids"], e.get("token_type_ids") or [0] * len(e["input_ids"])) for e in encoded]
 
+    def starts(self, text: str) -> list[int]:
+        """Where each token starts, leaving out those that are added around the text."""
+        encoding = self._backend.encode(text)
+        return [start for (start, _), field in zip(encoding.offsets, encoding.sequence_ids, strict=True) if field == 0]
+
     def describe(self) -> str:
         """Everything that decides the tokens."""
         return f"{self.limit} {self._backend.to_str() if self._backend else sorted(self.tokenizer.get_vocab())}"

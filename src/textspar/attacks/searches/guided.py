@@ -10,8 +10,6 @@ from textspar.models.base import is_certain, is_rounded
 
 # One more edit must raise the log chance of success by this much at first, and by less as the row resists.
 EDIT_COST, EDIT_COST_DECAY = 0.5, 0.15
-# After a success, a query must be expected to save this many edits (in a typical text) to be made.
-WORTH_A_QUERY = 0.3
 # How many sets of one size a threat model may refuse in a row before that size is given up.
 REFUSALS = 12
 # A search is at least this patient, in queries, and allows one for each editable word.
@@ -26,11 +24,13 @@ class Guided:
     labels_only: bool = False
     #: Give up after this share of the budget brings the goal no closer.
     patience: float = 0.25
+    #: After a success, a query must be expected to save this many edits (in a typical text) to be made.
+    worth_a_query: float = 0.3
 
     def __call__(self, attempt: Attempt) -> Search[Trial | None]:
         walk = _Walk(attempt, self.labels_only)
         yield from walk.find(max(self.patience * (attempt.budget.limit or 0), LEAST_PATIENCE, len(attempt.options)))
-        yield from walk.shrink()
+        yield from walk.shrink(self.worth_a_query)
         return None
 
 
@@ -57,14 +57,14 @@ class _Walk:
                 if trial.margin > closest or self._hides_margin(trial):
                     closest, last_gain = max(closest, trial.margin), asked
 
-    def shrink(self) -> Search[None]:
+    def shrink(self, worth_a_query: float) -> Search[None]:
         """Ends when every edit has proved needed and no smaller set is worth a query."""
         belief = self.belief
         needed: set[int] = set()
         at_once = 1
         while self.attempt.best and len(best := belief.choice_of(self.attempt.best.edits)) > 1:
             proposal = belief.propose(self.tried, len(best) - 1, 1e-3)
-            if proposal and proposal.chance * (len(best) - len(proposal.choice)) * belief.scale**2 > WORTH_A_QUERY:
+            if proposal and proposal.chance * (len(best) - len(proposal.choice)) * belief.scale**2 > worth_a_query:
                 if (trial := (yield from self._try(proposal.choice))) and trial.success:
                     needed.clear()
                 continue

@@ -1,10 +1,12 @@
 """How much each editable word matters to the model, as the published recipes measure it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from textspar.attacks.attempt import Attempt
 from textspar.engine import Search
-from textspar.text import Edit, Edits
+from textspar.lexicon.stopwords import is_stopword
+from textspar.text import Edit
 
 # DeepWordBug's weight of the tail score against the head score.
 TAIL_WEIGHT = 1.0
@@ -30,33 +32,25 @@ def by_unknown_word(attempt: Attempt, indexes: Sequence[int]) -> Search[list[flo
 
 
 def by_head_and_tail(attempt: Attempt) -> Search[dict[int, float]]:
-    """DeepWordBug: what a word adds to the words before it, and to the words after it."""
-    text = attempt.text
-    visible = dict(zip(text.names, attempt.visible, strict=True))
+    """DeepWordBug: what a word adds to the words before it, and to the words after it.
 
-    def keeping(field: str, first: int, last: int) -> Edits | None:
-        """The edits that cut a field down to a run of words, or None if the run is empty."""
-        inside = spans[field]
-        if first > last:
-            return None
-        start = 0 if first == inside[0] else text.words[first].start
-        end = visible[field] if last == inside[-1] else text.words[last].end
-        return Edit(field, 0, start, ""), Edit(field, end, len(text.field(field)), "")
-
+    Stop words share the score of the word that they lead up to, which halves the queries.
+    """
+    text, scores = attempt.text, {}
     seen = text.words_within(attempt.visible)
-    spans = {name: [index for index, word in seen.items() if word.field == name] for name in text.names}
-    cuts = {}
-    for index in attempt.options:
-        field = text.words[index].field
-        first, last = spans[field][0], spans[field][-1]
-        runs = (first, index), (first, index - 1), (index, last), (index + 1, last)
-        cuts[index] = [keeping(field, *run) for run in runs]
-
-    wanted = list(dict.fromkeys(cut for four in cuts.values() for cut in four if cut))
-    trials = yield from attempt.probe(wanted)
-    score: dict[Edits | None, float] = {cut: -trial.margin for cut, trial in zip(wanted, trials, strict=True)}
-    score[None] = 0.0  # Many models refuse an empty text, so it is taken to favour no class.
-    return {
-        index: score[head] - score[before] + TAIL_WEIGHT * (score[tail] - score[after])
-        for index, (head, before, tail, after) in cuts.items()
-    }
+    for field, visible in zip(text.names, attempt.visible, strict=True):
+        indexes = [index for index, word in seen.items() if word.field == field]
+        if not any(index in attempt.options for index in indexes):
+            continue
+        closing = [index for index in indexes if index in attempt.options and not is_stopword(seen[index].string)][:-1]
+        length = len(text.field(field))
+        heads = [[Edit(field, seen[index].end, length, "")] for index in closing]
+        tails = [[Edit(field, 0, seen[index + 1].start, ""), Edit(field, visible, length, "")] for index in closing]
+        leads = [-trial.margin for trial in (yield from attempt.probe(heads + tails))]
+        # Many models refuse an empty text, so it is taken to favour no class.
+        whole = -attempt.original.margin
+        head, tail = [0, *leads[: len(closing)], whole], [whole, *leads[len(closing) :], 0]
+        for index in attempt.options.keys() & indexes:
+            unit = bisect_left(closing, index)
+            scores[index] = head[unit + 1] - head[unit] + TAIL_WEIGHT * (tail[unit] - tail[unit + 1])
+    return dict(sorted(scores.items()))

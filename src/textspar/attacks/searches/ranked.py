@@ -8,6 +8,10 @@ from textspar.attacks.attempt import Attempt, Trial
 from textspar.attacks.constraints import MinSimilarity
 from textspar.attacks.searches.importance import by_deletion, by_head_and_tail, by_unknown_word
 from textspar.engine import Search
+from textspar.lexicon.stopwords import is_stopword
+
+# DeepWordBug keeps an edit if it covers this share of the way to the goal.
+LEAST_GAIN = 0.005
 
 
 def textfooler(attempt: Attempt) -> Search[Trial | None]:
@@ -24,6 +28,7 @@ def textfooler(attempt: Attempt) -> Search[Trial | None]:
 def deepwordbug(attempt: Attempt) -> Search[Trial | None]:
     """One transformer on each word in turn, then the next transformer if the row survives."""
     order = yield from _ranked(attempt, by_head_and_tail)
+    order.sort(key=lambda index: is_stopword(attempt.text.words[index].string))
     current = attempt.original
     for edits in zip_longest(*(attempt.options[index] for index in order)):
         for edit in filter(None, edits):
@@ -31,7 +36,7 @@ def deepwordbug(attempt: Attempt) -> Search[Trial | None]:
             trial = yield from attempt.evaluate_one([*others, edit])
             if trial and trial.success:
                 return trial
-            if trial and trial.margin > current.margin:
+            if trial and trial.margin - current.margin > LEAST_GAIN * abs(attempt.original.margin):
                 current = trial
     return None
 
