@@ -1,9 +1,11 @@
-"""Filling in the page's templates."""
+"""Filling in a page's templates."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -17,6 +19,24 @@ PAGE_SIZE = 20
 
 
 def render(runs: Mapping[str, Run]) -> str:
+    listing = list_results(list(runs.values()))
+    return render_page("page.html", ["figures.css", "examples.css"], "page.js", runs=runs, listing=listing)
+
+
+def render_page(template: str, styles: Sequence[str] = (), script: str | None = None, /, **values: Any) -> str:
+    """A template that extends shell.html. The page's policy allows only page.css, `styles` and `script`."""
+    style, code = "".join(map(_asset, ["page.css", *styles])), _asset(script) if script else ""
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(code) if code else 'none'}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    page = _environment().get_template(template).render(style=style, script=code, policy=policy, **values)
+    # Once for the whole page, so that no label or name can be forgotten.
+    return characters.printable(page, keep="\n\r\t")
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("textspar.reporting"),
         autoescape=True,
@@ -37,19 +57,7 @@ def render(runs: Mapping[str, Run]) -> str:
     environment.globals.update(
         enumerate=enumerate, figures=figures, sections=sections, wording=wording, SIDE=charts.SIDE, PAGE_SIZE=PAGE_SIZE
     )
-    style, script = _asset("page.css") + _asset("figures.css") + _asset("examples.css"), _asset("page.js")
-    page = environment.get_template("page.html").render(
-        runs=runs,
-        listing=list_results(list(runs.values())),
-        style=style,
-        script=script,
-        policy=(
-            f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
-            "img-src data:; base-uri 'none'; form-action 'none'"
-        ),
-    )
-    # Once for the whole page, so that no label or name can be forgotten.
-    return characters.printable(page, keep="\n\r\t")
+    return environment
 
 
 def _asset(name: str) -> str:

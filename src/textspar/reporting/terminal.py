@@ -1,14 +1,12 @@
-"""The summary of a run in a terminal. Users' text only ever enters as `Text`, which rich does not parse."""
+"""The summary of a run in a terminal."""
 
-import io
-import sys
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TextIO
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from textspar.auditing.checks import count_rows
 from textspar.auditing.results import Result, Run
 from textspar.reporting.changes import Change, Piece, Skipped, changes_of, disguises, excerpts
-from textspar.reporting.characters import printable
+from textspar.reporting.screen import Screen
 from textspar.reporting.wording import fewest_edits_first, headline, number, percent, span, success_rate, untested
 
 if TYPE_CHECKING:
@@ -20,20 +18,16 @@ EXAMPLES = 3
 CONTEXT = 50
 #: Changes shown in one field of an example.
 MOST_CHANGES = 6
-#: The table needs this much. A narrower terminal wraps it, which loses no digits.
-NARROWEST = 80
-WIDEST = 100
 
 
 def print_summary(run: Run) -> None:
     """Leaves out the warnings, which belong on stderr."""
-    # Written here and not by rich, which would answer a closed pipe with exit status 1.
-    sys.stdout.write(_rendered(run, sys.stdout, warnings=[]))
+    _Summary(run).print()
 
 
 def summary_text(run: Run) -> str:
     """The summary and the warnings, without colour."""
-    return _rendered(run, io.StringIO(), run.summary["warnings"], width=NARROWEST, color_system=None)
+    return _Summary(run, run.summary["warnings"]).plain()
 
 
 def best_examples(run: Run) -> list[Result]:
@@ -47,33 +41,20 @@ def best_examples(run: Run) -> list[Result]:
     return chosen
 
 
-def _rendered(run: Run, file: TextIO, warnings: list[str], **options: Any) -> str:
-    from rich.console import Console
-
-    console = Console(file=file, force_jupyter=False, **options)
-    console.width = min(max(console.width, NARROWEST), WIDEST)
-    with console.capture() as capture:
-        for block in _Summary(run, console.encoding).blocks(warnings):
-            console.print(block)
-    return "".join(line.rstrip() + "\n" for line in capture.get().splitlines())
-
-
-class _Summary:
-    def __init__(self, run: Run, encoding: str) -> None:
+class _Summary(Screen):
+    def __init__(self, run: Run, warnings: Sequence[str] = ()) -> None:
         self.run = run
         self.summary = run.summary
-        self.encoding = encoding
-        self.arrow, self.ellipsis = ("→", "…") if encoding.startswith("utf") else ("->", "...")
+        self.warnings = warnings
 
-    def blocks(self, warnings: list[str]) -> Iterator["RenderableType"]:
+    def blocks(self) -> Iterator["RenderableType"]:
         yield self._labelled(self._setting())
         yield from self._section(headline(self.run), [self._labelled(self._accuracies())])
         yield from ("", self._attack_table())
         examples = [block for result in best_examples(self.run) for block in ("", *self._example(result))]
         yield from self._section("Examples", examples[1:])
-        for title, lines in (("Warnings", warnings), ("What to do next", self.summary["advice"])):
-            bullets = [("-", self._text(line)) for line in lines]
-            yield from self._section(title, [self._labelled(bullets, gap=1)] if bullets else [])
+        yield from self._bullets("Warnings", self.warnings)
+        yield from self._bullets("What to do next", self.summary["advice"])
 
     def _setting(self) -> Iterator[tuple[str, "Text"]]:
         stand_in = "" if self.summary["labelled"] else ", no labels"
@@ -139,26 +120,6 @@ class _Summary:
         if left_out:
             line += self._text(f"{self.ellipsis} and {len(left_out):,} more", "dim")
         return line
-
-    def _section(self, title: str, blocks: list["RenderableType"]) -> list["RenderableType"]:
-        return ["", self._text(title, "bold"), *blocks] if blocks else []
-
-    def _labelled(self, lines: Iterable[tuple[str, "Text"]], gap: int = 2) -> "RenderableType":
-        from rich.table import Table
-
-        grid = Table.grid(padding=(0, gap))
-        grid.add_column(style="dim", overflow="fold")
-        grid.add_column(overflow="fold")
-        for line in lines:
-            grid.add_row(*line)
-        return grid
-
-    def _text(self, string: str, style: str = "") -> "Text":
-        from rich.text import Text
-
-        # Escaped before the layout, so that columns still line up on a stream that lacks a character.
-        safe = printable(string).encode(self.encoding, "backslashreplace").decode(self.encoding)
-        return Text.assemble((safe, style))
 
 
 def _outcomes(counts: dict[str, Any]) -> tuple[str, ...]:
