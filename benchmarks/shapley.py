@@ -5,7 +5,8 @@
 
 DATA_FOLDER holds sst2/dev.jsonl.gz and sst2/test.jsonl.gz. Both tools play one game: the players are words, an
 absent word is deleted, and the payout is the log-odds of the positive class. Sentences are reduced to their
-words, so that both tools agree on the players. Both explain one sentence at a time, on the same cores.
+words, so that both tools agree on the players. shap explains the sentences in turn. textspar is timed both
+with all of them on one engine, and in turn.
 """
 
 import argparse
@@ -21,12 +22,13 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import textspar
-from textspar.api.explaining import explain
 from textspar.data import read_data
+from textspar.engine import Engine
+from textspar.explaining import shapley_values
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BATCH = 64
-OURS = "textspar"
+OURS, ALONE = "textspar", "textspar, one sentence at a time"
 # shap marks an absent word with this, and the payout deletes the mark.
 GONE = "..."
 
@@ -67,36 +69,45 @@ def exact_values(words, plain):
     ]
 
 
-def methods(plain):
-    """Each takes words and a budget, and gives values and the queries that it used."""
-    model = textspar.load_model(MODEL)
+def methods(model, plain):
+    """Each takes the sentences and a budget, and gives each sentence's values and queries."""
     masker = shap.maskers.Text(r"\s+", mask_token=GONE)
 
-    def ours(words, budget):
-        found = explain(model, " ".join(words), label="POSITIVE", queries=budget, progress=False)
-        return found.values, found.queries
+    def ours(sentences, budget):
+        searches = [
+            shapley_values(textspar.Text.of(" ".join(words)), model, queries=max(budget, 2 * len(words) + 2))
+            for words in sentences
+        ]
+        found = dict(Engine(model).run(enumerate(searches)))
+        return [(found[row].values[:, 1], found[row].queries) for row in range(len(sentences))]
+
+    def ours_alone(sentences, budget):
+        return [ours([words], budget)[0] for words in sentences]
 
     def on_text(explainer):
-        return lambda words, budget: explainer(
-            [" ".join(words)], max_evals=budget, batch_size=BATCH, silent=True
-        ).values[0]
+        def run(words, budget):
+            return explainer([" ".join(words)], max_evals=budget, batch_size=BATCH, silent=True).values[0]
+
+        return run
 
     def kernel(words, budget):
         explainer = shap.KernelExplainer(plain.on_masks(words), np.zeros((1, len(words))))
         return explainer.shap_values(np.ones(len(words)), nsamples=budget - 2, l1_reg=False, silent=True)
 
-    def counted(method):
-        def run(words, budget):
-            before = plain.queries
-            return method(words, budget), plain.queries - before
+    def in_turn(method):
+        def run(sentences, budget):
+            for words in sentences:
+                before = plain.queries
+                yield method(words, budget), plain.queries - before
 
         return run
 
     return {
         OURS: ours,
-        "shap Partition (its default for text)": counted(on_text(shap.PartitionExplainer(plain, masker))),
-        "shap Permutation": counted(on_text(shap.PermutationExplainer(plain, masker, seed=0))),
-        "shap Kernel": counted(kernel),
+        ALONE: ours_alone,
+        "shap Partition (its default for text)": in_turn(on_text(shap.PartitionExplainer(plain, masker))),
+        "shap Permutation": in_turn(on_text(shap.PermutationExplainer(plain, masker, seed=0))),
+        "shap Kernel": in_turn(kernel),
     }
 
 
@@ -104,16 +115,20 @@ def measure(method, sentences, exact, budget):
     """Relative error over all the words, and seconds and queries a sentence."""
     np.random.seed(0)
     started = time.perf_counter()
-    values, queries = zip(*(method(words, budget) for words in sentences), strict=True)
+    values, queries = zip(*method(sentences, budget), strict=True)
     seconds = time.perf_counter() - started
     error = np.linalg.norm(np.concatenate(values) - exact) / np.linalg.norm(exact)
     return error, seconds / len(sentences), np.mean(queries)
 
 
-def seconds_at(error, curve):
-    """Our time at an error, between two measured budgets in log-log. None if no budget is that accurate."""
-    errors, seconds = np.log(sorted(point[:2] for point in curve)).T
-    return math.exp(np.interp(math.log(error), errors, seconds)) if math.log(error) >= errors[0] else None
+def speed_ratio(error, seconds, curve):
+    """`seconds` over our time at that error, which lies between two measured budgets in log-log."""
+    errors, times = np.log(sorted(point[:2] for point in curve.values())).T
+    if math.log(error) < errors[0]:
+        return "error not reached"
+    ratio = seconds / math.exp(np.interp(math.log(error), errors, times))
+    # Even our fewest queries are more accurate.
+    return f"{'over ' if math.log(error) > errors[-1] else ''}{ratio:.1f}x"
 
 
 def main():
@@ -133,31 +148,22 @@ def main():
     plain = Plain()
     exact = np.concatenate([exact_values(words, plain) for words in sentences])
 
-    curves = {}
-    for name, method in methods(plain).items():
-        # Compiles shap's numba code and our kernels before the clock starts.
-        method(["one", "more", "warm", "and", "rather", "funny", "film", "for", "us", "all"], 64)
-        budgets = options.budgets
-        if name == OURS:
-            budgets = sorted({max(int(budget / part), 2 * most + 2) for budget in budgets for part in (1, 1.5, 2)})
+    model, curves = textspar.load_model(MODEL), {}
+    finer = sorted({int(budget / part) for budget in options.budgets for part in (1, 1.5, 2)})
+    for name, method in methods(model, plain).items():
+        # Compiles shap's numba code, and oneDNN's kernel for each shape, before the clock starts.
+        list(method(sentences[:3], options.budgets[0]))
+        budgets = finer if name in (OURS, ALONE) else options.budgets
         curves[name] = {budget: measure(method, sentences, exact, budget) for budget in budgets}
 
     print(f"{len(sentences)} sentences of {fewest} to {most} words; shap {shap.__version__}; ", end="")
-    print(f"{torch.get_num_threads()} threads; textspar on its {textspar.load_model(MODEL).backend}.\n")
-    print("| Method | Budget | Queries | Relative error | Seconds a sentence | Times textspar's at that error |")
-    print("|---|---|---|---|---|---|")
-    ratios = {}
+    print(f"{torch.get_num_threads()} threads; textspar on its {model.backend}.\n")
+    print("| Method | Budget | Queries | Relative error | Seconds a sentence | Ratio at equal error | One at a time |")
+    print("|---|---|---|---|---|---|---|")
     for name, curve in curves.items():
         for budget, (error, seconds, queries) in curve.items():
-            ratio = ""
-            if name != OURS:
-                ours = seconds_at(error, curves[OURS].values())
-                ratios[f"{name}, budget {budget}"] = seconds / ours if ours else 0
-                floor = "at least " if error > max(point[0] for point in curves[OURS].values()) else ""
-                ratio = f"{floor}{seconds / ours:.1f}x" if ours else "error not reached"
-            print(f"| {name} | {budget} | {queries:.0f} | {error:.1%} | {seconds:.3f} | {ratio} |")
-    closest = min(ratios, key=ratios.get)
-    print(f"\nThe smallest ratio at equal error is {ratios[closest]:.1f}x ({closest}).")
+            ratios = ["" if name in (OURS, ALONE) else speed_ratio(error, seconds, curves[n]) for n in (OURS, ALONE)]
+            print(f"| {name} | {budget} | {queries:.0f} | {error:.1%} | {seconds:.3f} | {' | '.join(ratios)} |")
 
 
 if __name__ == "__main__":
