@@ -1,0 +1,1 @@
+"""Training classifiers. Importing this package does not import torch."""
