@@ -171,18 +171,17 @@ def main():
     cheap = {"attack": "guided", "threat": "pwws", "budget": 400}
     runs.insert(2, ("`guided --threat pwws --budget 400`", bench.ours("imdb-short-guided", short, **cheap), runs[0][1]))
     table(f"IMDb, {len(short)} reviews of at most {SHORT_REVIEW_WORDS} words", runs)
-    reviews = bench.ours("imdb-guided", bench.rows("imdb", 60), **cheap)
+    reviews = bench.ours("imdb-guided", bench.rows("imdb", 50), **cheap)
     table(f"IMDb, {reviews['count']} reviews of any length", [("`guided --threat pwws --budget 400`", reviews, None)])
     print(f"\nPWWS needs at least {fewest_pwws_queries(reviews['rows']):.0f} queries a row on these.")
 
     print("\n### Cost\n\n| Run | Rows | Time inside the model | Peak memory |\n|---|---|---|---|")
-    tenfold = bench.ours("deepwordbug-tenfold", bench.rows("sst2", 2000, "tokenized", "train"), attack="deepwordbug")
-    tenth = bench.ours("pwws-tenth", bench.rows("sst2", 20, "tokenized"), attack="pwws")
+    fewer = {name: bench.ours(f"{name}-tenth", rows[::10], attack=name) for name in ("pwws", "deepwordbug")}
     for name, run in (
-        ("`pwws`", tenth),
+        ("`pwws`", fewer["pwws"]),
         ("`pwws`", pwws),
+        ("`deepwordbug`", fewer["deepwordbug"]),
         ("`deepwordbug`", bugs),
-        ("`deepwordbug`", tenfold),
         ("default", default),
     ):
         attacks = run["summary"]["attacks"].values()

@@ -25,13 +25,17 @@ from textspar.detection.fitting import fit
 from textspar.detection.guarded import Guarded
 from textspar.detection.methods import METHODS
 from textspar.detection.signals.base import Reading
+from textspar.detection.signals.discriminator import Discriminator
 from textspar.detection.signals.reactions import ShapSignature
 from textspar.reporting.detection import EvaluationPage
 
 SST2_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 # Enough test rows for 300 successes.
 TEST_ROWS = {"ag_news": 560, "imdb": 380, "sst2": 420, "yelp": 390}
-ATTACKED_FOR_FIT, PUBLISHED_FIT_ROWS, ADAPTIVE_ROWS = 500, 450, 60
+# Sized for two cores. The rows attacked for a fit, and those of the two harder tests.
+FIT_ROWS = {"ag_news": 360, "imdb": 280, "sst2": 500, "yelp": 360}
+HARDER_ROWS = {"ag_news": 150, "imdb": 100, "sst2": 420, "yelp": 150}
+ADAPTIVE_ROWS = 40
 TESTS = {
     "boundary": {"threat": "pwws"},
     "confident": {"threat": "pwws", "min_confidence": 0.9},
@@ -82,7 +86,7 @@ class Task:
     @cached_property
     def examples(self):
         def made():
-            results = attack_rows(self.model, self.data("dev"), ATTACKED_FOR_FIT, 0, progress=True)
+            results = attack_rows(self.model, self.data("dev"), FIT_ROWS[self.name], 0, progress=True)
             return [result.as_json() for result in results]
 
         return [Result.from_json(record) for record in self.kept("examples", made)]
@@ -91,7 +95,8 @@ class Task:
         folder = self.out / test
         if (folder / "summary.json").exists():
             return textspar.open_run(folder)
-        options = {"attack": "guided", "budget": 120, "limit": TEST_ROWS[self.name], "out": folder} | TESTS[test]
+        rows = (TEST_ROWS if test == "boundary" else HARDER_ROWS)[self.name]
+        options = {"attack": "guided", "budget": 120, "limit": rows, "out": folder} | TESTS[test]
         return textspar.audit(self.model, self.data("test"), **options)
 
     def detector(self, name):
@@ -100,9 +105,14 @@ class Task:
             clean, examples = [textspar.Text(row.fields) for row in self.data("dev").rows], self.examples
             if name != "combined":
                 # As in their papers, the published methods learn from the kind of attack that they are tested on.
-                examples = [result for result in examples if result.attack.endswith("pwws")][:PUBLISHED_FIT_ROWS]
+                examples = [result for result in examples if result.attack.endswith("pwws")]
                 clean = [result.original for result in examples] if method.classifier else clean
             method = replace(method, signal=lambda *_: self.signatures) if name in SHAP else method
+            if name == "disp":
+                # It is the discriminator that `combined` has already trained on these texts.
+                learned = Discriminator(self.model, self.detector("combined").signal.state)
+                learned.learn = lambda *_: None
+                method, examples = replace(method, signal=lambda *_: learned), self.examples
             fitted = fit(method, self.model, split_examples(clean, examples, 0), 0.05, 0, progress=True)
             with folder.opened({"method": name}):
                 folder.save(fitted, None)
@@ -180,9 +190,9 @@ def report(tasks):
         low, high = interval(attack["broken"], attack["attacked"])
         return f"{attack['success_rate']:.0%} ({low * 100:.0f} to {high * 100:.0f})"
 
-    rows = [[name, *map(success, tasks[name].adaptive().values())] for name in ("ag_news", "sst2")]
+    rows = [["sst2", *map(success, tasks["sst2"].adaptive().values())]]
     table("An attacker who knows the detector", ["Data", "Success without it", "Success against it"], rows)
-    pairs = [("sst2", "sst2", 300), ("sst2", "imdb", 40), ("ag_news", "ag_news", 300), ("imdb", "imdb", 100)]
+    pairs = [("sst2", "sst2", 200), ("sst2", "imdb", 25), ("ag_news", "ag_news", 200), ("imdb", "imdb", 60)]
     costs = [(a, b, *tasks[a].cost(tasks[b].data("test").sample(count, 1).rows)) for a, b, count in pairs]
     rows = [[a, b, f"{queries:.1f}", f"{ratio:.1f}"] for a, b, queries, ratio in costs]
     table("Cost of `combined`", ["Model", "Texts", "Queries a text", "Time, in forward passes"], rows)

@@ -90,6 +90,35 @@ def test_an_attack_on_a_guarded_model_must_also_pass_the_detector():
     assert (run.results[-1].status, run.results[-1].prediction) == ("misclassified", "(abstains)")
 
 
+def test_a_guarded_model_that_gives_only_labels_gets_the_hard_label_search():
+    def labels(texts):
+        return [max(answer, key=answer.get) for answer in WordModel()(texts)]
+
+    detector = textspar.fit_detector(labels, FIT, method="spelling", progress=False)
+    run = audit(detector.guarded_model, TEST[:6], attack="guided", threat="pwws")
+    assert run.examples and "hard-label search was used" in " ".join(run.warnings)
+
+
+def test_a_retrained_function_is_noticed(tmp_path, capsys):
+    textspar.fit_detector(WordModel(), FIT, method="confidence", out=tmp_path, progress=False)
+    textspar.load_detector(tmp_path, WordModel())
+    assert capsys.readouterr().err == ""
+    textspar.load_detector(tmp_path, WordModel(bias=2))
+    assert "has changed" in capsys.readouterr().err
+
+
+def test_a_models_own_training_data_is_refused(tmp_path):
+    model = textspar.train(FIT, out=tmp_path / "model", base="tfidf", progress=False)
+    with pytest.raises(InputError, match="was trained on"):
+        textspar.fit_detector(model, FIT, method="confidence", progress=False)
+
+
+def test_a_text_too_long_for_a_method_is_a_named_skip(runs):
+    detector = textspar.fit_detector(WordModel(), FIT, method="wdr", run=runs[0], progress=False)
+    long, short = detector.score(["good " * 6000, "good"], progress=False)
+    assert "at most 5,000 words" in long["reason"] and short["score"] is not None
+
+
 def test_too_few_texts_for_the_rate_are_refused():
     with pytest.raises(InputError, match="at least 330 different texts"):
         textspar.fit_detector(WordModel(), FIT, false_alarms=0.01)
@@ -106,7 +135,7 @@ def test_the_commands_from_clean_data_to_a_report(tmp_path, monkeypatch, capsys)
     assert main(["audit", "model.py:predict", "test.csv", "--attack", "typos", "--out", "run"]) == 0
     assert main(["detect", "eval", "detector", "run"]) == 0
     assert "confidence alone" in capsys.readouterr().out
-    assert json.loads((tmp_path / "detector/evaluation.json").read_text())["mean_queries"] <= 7
+    assert json.loads((tmp_path / "detector/evaluation.figures.json").read_text())["mean_queries"] <= 7
     guarded = ["--detector", "detector", "--attack", "unicode", "--limit", "3", "--fail-under", "0.6"]
     assert main(["audit", "model.py:predict", "test.csv", *guarded]) == 0
 

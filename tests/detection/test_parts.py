@@ -75,6 +75,10 @@ def test_the_threshold_keeps_its_promise_on_new_texts():
     assert np.mean(true_rates) == pytest.approx(0.05, abs=0.003)
 
 
+def test_a_disguised_clean_text_does_not_switch_the_detector_off():
+    assert _thresholds(np.array([*range(-18, 0), 20.0]), [], 0.05)["flag"] == -1
+
+
 def test_no_source_is_on_both_sides_of_the_split():
     rows = reviews(40)
     texts = [Text((text,)) for text, _ in rows] + [Text((text.upper() + "!",)) for text, _ in rows]

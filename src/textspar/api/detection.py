@@ -9,7 +9,7 @@ from typing import Any
 from textspar.api.auditing import Audit, open_run
 from textspar.attacks.recipes import look_up
 from textspar.data import read_data
-from textspar.detection.detector import DetectorFolder, Fitted, portable_source, source_key
+from textspar.detection.detector import DetectorFolder, Fitted, is_fitted_model, portable_source, source_key
 from textspar.detection.evaluation import evaluate as measure
 from textspar.detection.examples import attack_rows, split_examples
 from textspar.detection.fitting import check_enough
@@ -19,6 +19,8 @@ from textspar.detection.methods import DEFAULT_METHOD, METHODS
 from textspar.errors import InputError
 from textspar.models import Model, load_model
 from textspar.models.base import digest
+from textspar.models.trained import TrainedFolder
+from textspar.progress import note
 from textspar.reporting.detection import EvaluationPage, EvaluationScreen, FitScreen
 from textspar.reporting.page import check_page_name
 from textspar.reporting.wording import run_names
@@ -34,9 +36,9 @@ class Evaluation:
     figures: dict[str, Any]
 
     def save(self, path: str | Path) -> None:
-        """An HTML page with the ROC curves, and the figures beside it as JSON."""
+        """An HTML page with the ROC curves, and the figures beside it as NAME.figures.json."""
         EvaluationPage(self.figures).save(path)
-        Path(path).expanduser().with_suffix(".json").write_text(json.dumps(self.figures) + "\n")
+        Path(path).expanduser().with_suffix(".figures.json").write_text(json.dumps(self.figures) + "\n")
 
     def __repr__(self) -> str:
         return EvaluationScreen(self.figures, self.figures["warnings"]).plain()
@@ -114,7 +116,7 @@ def fit_detector(
     texts = [Text(row.fields, dataset.field_names) for row in dataset.rows]
     check_enough(len({source_key(text) for text in texts if not text.is_blank}), false_alarms)
     loaded = load_model(model, labels)
-    results = [result for audit in audits for result in audit.examples]
+    results = [result for audit in audits for result in audit.results]
     identity = {
         "method": chosen.name,
         "model": loaded.fingerprint(),
@@ -128,13 +130,19 @@ def fit_detector(
     folder = DetectorFolder(Path(out).expanduser()) if out else None
     if folder:
         folder.check(identity)
+    trained = TrainedFolder(Path(loaded.name))
+    if trained.has(trained.record) and trained.versioned(trained.record).get("data") == identity["data"]:
+        raise InputError(
+            f"{loaded.name} was trained on {dataset.name}, so a threshold set there would raise too many alarms on "
+            "new texts. Fit the detector on texts that the model has not seen."
+        )
     chosen.signal(loaded, None).prepare()
     if chosen.classifier and not audits:
         results = list(attack_rows(loaded, dataset, limit, seed, progress=progress))
     fitted = fit_method(chosen, loaded, split_examples(texts, results, seed), false_alarms, seed, progress=progress)
     if folder:
         with folder.opened(identity):
-            folder.save(fitted, portable_source(model))
+            folder.save(fitted, portable_source(model), pairs=len(dataset.field_names) > 1)
     return Detector(fitted)
 
 
@@ -144,15 +152,15 @@ def load_detector(folder: str | Path, model: Any = None, *, labels: Sequence[str
     about = stored.about()
     if model is None and about["model_source"] is None:
         raise InputError(f"The detector in {folder} was fitted on a live object. Name its model with --model.")
-    loaded = load_model(about["model_source"], about["given_labels"]) if model is None else load_model(model, labels)
-    if model is None and loaded.fingerprint() != about["model"]:
-        raise InputError(
-            f"{loaded.name} has changed since the detector in {folder} was fitted, so its threshold may be wrong. "
-            "Fit it again, or name the model with --model to use it all the same."
-        )
+    loaded = load_model(about["model_source"] if model is None else model, labels or about["given_labels"])
     if not loaded.labels:
         # A function shows its labels only by answering, and their order must be the one of the fit.
         loaded.labels += about["labels"]
+    if not is_fitted_model(loaded, about):
+        problem = f"{loaded.name} has changed since the detector in {folder} was fitted, so its threshold may be wrong."
+        if model is None:
+            raise InputError(f"{problem} Fit it again, or name the model with --model to use it all the same.")
+        note(problem)
     fitted = stored.load(loaded)
     fitted.signal.prepare()
     return Detector(fitted)

@@ -109,7 +109,7 @@ class Unnoticed(Goal):
 
 def answered(probabilities: Probabilities) -> Probabilities:
     """An abstaining model's probabilities, had it answered."""
-    classes: Probabilities = probabilities[:-1] / probabilities[:-1].sum()
+    classes: Probabilities = probabilities[:-1] * max(probabilities[-1] / probabilities[:-1].max(), 1)
     return classes
 
 

@@ -43,6 +43,8 @@ class Baseline:
     def coarse(self) -> bool:
         """Whether the answers hide small moves: all rounded to two places or fewer, or mostly to certainty."""
         answers = [p.probabilities for p in self.predictions if p.probabilities is not None]
+        if self.model.abstains:
+            answers = [answer[:-1] for answer in answers if answer.argmax() < len(answer) - 1]
         return all(map(is_rounded, answers)) or sum(map(is_certain, answers)) > len(answers) / 2
 
     def learn_prior(self) -> Prior:

@@ -33,7 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = job("eval", "measure a detector on the examples of finished audits").add_argument
     add("runs", nargs="+", metavar="RUN", help="a folder that audit wrote")
-    add("--out", metavar="FILE", help="the HTML report; a .json goes beside it (default: DETECTOR/evaluation.html)")
+    add(
+        "--out",
+        metavar="FILE",
+        help="the HTML report; a .figures.json goes beside it (default: DETECTOR/evaluation.html)",
+    )
     add("--quiet", "-q", dest="progress", action="store_false", help="show no progress bars")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save
 
+from textspar.auditing.predictions import NOISE, SAME_ANSWER
 from textspar.data.folders import Folder
 from textspar.detection.methods import METHODS, Method
 from textspar.detection.scoring import read_texts, score_of
@@ -18,6 +19,7 @@ from textspar.models import Model
 from textspar.text import Text
 
 ARRAYS = "arrays.safetensors"
+_PROBES = ("A good film.", "The food was bad.", "Prices rose on Monday.", "Please call me about the game.", "No")
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,19 @@ def source_key(text: Text) -> int:
 class DetectorFolder(Folder):
     holds, job, record, format = "detector", "fit", "detector.json", 1
 
-    def save(self, fitted: Fitted, model_source: str | None) -> None:
+    def save(self, fitted: Fitted, model_source: str | None, *, pairs: bool = False) -> None:
         arrays = {f"signal/{name}": array for name, array in fitted.signal.state.items()}
         arrays |= {f"classifier/{name}": array for name, array in fitted.classifier_state.items()}
         arrays["sources"] = np.array(sorted(fitted.sources), np.uint64)
         with self.replacing(ARRAYS) as draft:
             draft.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
-        about = {"model_source": model_source, "labels": fitted.model.labels, "results": fitted.results}
-        self.write(self.record, self.versioned(self.record) | about)
+        about = {
+            "model_source": model_source,
+            "labels": fitted.model.labels,
+            "probes": probe_answers(fitted.model, pairs),
+            "results": fitted.results,
+        }
+        self.write(self.record, self.versioned(self.record) | about | {"pairs": pairs})
 
     def about(self) -> dict[str, Any]:
         if not self.has(self.record):
@@ -96,6 +103,25 @@ class DetectorFolder(Folder):
             )
             sources = frozenset(arrays["sources"].tolist())
         return Fitted(method, method.signal(model, signal), classifier, stored["results"], sources)
+
+
+def probe_answers(model: Model, pairs: bool) -> list[float] | None:
+    """The model's confidence on a few fixed texts, which shows a retraining that its fingerprint may not.
+
+    None if it fails on them, or does not repeat itself.
+    """
+    inputs = [(probe, probe) if pairs else probe for probe in _PROBES]
+    try:
+        first, second = ([float(answer.max()) for answer in model.scores(inputs)] for _ in range(2))
+    except Exception:
+        return None
+    return first if np.allclose(first, second, atol=NOISE) else None
+
+
+def is_fitted_model(model: Model, about: dict[str, Any]) -> bool:
+    now = about["probes"] and probe_answers(model, about["pairs"])
+    moved = now and not np.allclose(now, about["probes"], atol=SAME_ANSWER)
+    return bool(model.fingerprint() == about["model"] and not moved)
 
 
 def portable_source(source: Any) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textspar.auditing.results import Run
-from textspar.detection.detector import Fitted, Verdict, source_key
+from textspar.detection.detector import Fitted, Verdict, portable_source, source_key
 from textspar.detection.methods import METHODS
 from textspar.detection.metrics import figures
 from textspar.detection.signals.reactions import Confidence
@@ -60,7 +60,8 @@ def evaluate(detector: Fitted, runs: Mapping[str, Run], *, progress: bool) -> di
         warnings.append(f"Left out {unread:,} texts that were empty or could not be scored.")
     if len(clean) < FEW_CLEAN:
         warnings.append(f"With {len(clean)} clean texts, the figures at 1% and 5% false alarms are rough.")
-    if others := {run.summary["model"] for run in runs.values()} - {detector.model.name}:
+    own_model = portable_source(detector.model.name)
+    if others := {run.summary["model"] for run in runs.values() if portable_source(run.summary["model"]) != own_model}:
         warnings.append(f"The attacks were made on {', '.join(sorted(others))}. Check that this is the same model.")
     attacks = {
         title: {

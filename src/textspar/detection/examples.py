@@ -10,7 +10,9 @@ from textspar.auditing.runner import Auditor
 from textspar.auditing.settings import Settings
 from textspar.data import Dataset
 from textspar.detection.detector import source_key
+from textspar.errors import InputError
 from textspar.models import Model
+from textspar.progress import note
 from textspar.text import Text
 
 CALIBRATION_SHARE = 0.3
@@ -41,6 +43,12 @@ def attack_rows(model: Model, data: Dataset, limit: int, seed: int, *, progress:
     """Several kinds of attack on a sample of the rows, some pushed far past the boundary."""
     rows = data.sample(limit, seed).rows
     for turn, (threat, confidence, one_in) in enumerate(OWN_ATTACKS):
+        try:
+            for constraint in THREATS[threat].constraints:
+                constraint.prepare()
+        except InputError:
+            note(f"Fitting without {threat} attacks: their language model could not be loaded.")
+            continue
         name = f"attacking with {threat}" + (f" to {confidence}" if confidence else "")
         recipe = replace(RECIPES["guided"], name=name, threat=THREATS[threat])
         settings = Settings([recipe], budget=BUDGET, seed=seed, min_confidence=confidence)
@@ -52,9 +60,13 @@ def split_examples(clean: Iterable[Text], results: Iterable[Result], seed: int) 
     attacks: dict[int, dict[Text, Example]] = {}
     sources = {source_key(text): text for text in clean if not text.is_blank}
     for result in results:
+        if result.original.is_blank:
+            continue
+        key = source_key(result.original)
+        source = sources.setdefault(key, result.original)
         if result.adversarial is not None:
-            key, text = source_key(result.original), Text.of(result.adversarial)
-            attacks.setdefault(key, {})[text] = Example(text, sources.setdefault(key, result.original), True)
+            text = Text.of(result.adversarial)
+            attacks.setdefault(key, {})[text] = Example(text, source, True)
     keys = sorted(sources)
     random.Random(seed).shuffle(keys)
     cut = round(CALIBRATION_SHARE * len(keys))

@@ -10,7 +10,7 @@ from textspar.detection.detector import Fitted, source_key
 from textspar.detection.examples import CALIBRATION_SHARE, MOST_CALIBRATION, Example, Split
 from textspar.detection.methods import Method
 from textspar.detection.metrics import best_threshold
-from textspar.detection.scoring import read_texts, score_of
+from textspar.detection.scoring import CERTAIN, read_texts, score_of
 from textspar.detection.signals.base import Reading, Signal, State
 from textspar.detection.signals.reactions import Confidence
 from textspar.errors import InputError, RunError, describe
@@ -36,12 +36,12 @@ def fit(method: Method, model: Model, split: Split, false_alarms: float, seed: i
     signal.learn(split.corpus, seed)
     state: State = {}
     if method.classifier:
-        read = [(e, r) for e, r in _read(signal, split.training, "training", progress) if not r.certain]
+        read = [(e, r) for e, r in _read(signal, split.training, "training", progress, learned=True) if not r.certain]
         attacked = np.array([example.attacked for example, _ in read])
         if attacked.sum() < FEWEST_ATTACKS:
             raise RunError(
-                f"{method.name} has only {attacked.sum()} successful attacks to learn from. "
-                "Give more rows, or a --run with more examples, or choose a --method that needs none, such as disp."
+                f"{method.name} has only {attacked.sum()} successful attacks to learn from, not counting any with "
+                "disguised words. Give more rows, or a --run with more examples, or choose --method confidence."
             )
         state = method.classifier.fit(np.array([reading.features for _, reading in read], np.float64), attacked, seed)
 
@@ -64,8 +64,10 @@ def fit(method: Method, model: Model, split: Split, false_alarms: float, seed: i
     return Fitted(method, signal, state, results, frozenset(map(source_key, sources)))
 
 
-def _read(signal: Signal, examples: Sequence[Example], title: str, progress: bool) -> list[tuple[Example, Reading]]:
-    sources = [example.source for example in examples] if title == "training" else []
+def _read(
+    signal: Signal, examples: Sequence[Example], title: str, progress: bool, learned: bool = False
+) -> list[tuple[Example, Reading]]:
+    sources = [example.source for example in examples] if learned else []
     findings = list(read_texts(signal, [e.text for e in examples], sources, title=title, progress=progress))
     failures = [finding for finding in findings if isinstance(finding, Exception)]
     if len(failures) > len(findings) / 10:
@@ -77,6 +79,9 @@ def _thresholds(clean: Any, attacked: Any, false_alarms: float) -> dict[str, Any
     # The conformal quantile: a new clean text scores above it with a chance of at most `false_alarms`.
     rank = min(math.ceil((len(clean) + 1) * (1 - false_alarms) - 1e-9), len(clean))
     flag = float(np.sort(clean)[rank - 1])
+    if flag == CERTAIN:
+        # A stray disguised word among the clean texts must not put the threshold out of every score's reach.
+        flag = float(clean[clean < CERTAIN].max(initial=-CERTAIN))
     return {
         "flag": flag,
         "balanced": best_threshold(clean, attacked) if len(attacked) else None,

@@ -29,6 +29,10 @@ class Guarded(Model):
         self.backend, self.unknown_word, self.may_be_random = model.backend, model.unknown_word, model.may_be_random
         self.tolerance, self.clearance = model.tolerance, model.clearance
 
+    @property
+    def labels_ordered(self) -> bool:
+        return self.model.labels_ordered
+
     def scores(self, inputs: Sequence[Input]) -> list[Probabilities]:
         return self._guarded(inputs, self.model.scores(inputs))
 
@@ -55,6 +59,7 @@ class Guarded(Model):
             lead = 0.0 if verdict.score is None else 3 * (verdict.score - thresholds["flag"]) / thresholds["spread"]
             # A score at the threshold itself passes, and passes clearly.
             lead = np.clip(lead + (0.01 if verdict.flagged else -0.01 - self.clearance), -LARGEST_LEAD, LARGEST_LEAD)
+            # Whichever leads keeps the model's own confidence, so that `answered` can undo this.
             row = np.append(np.pad(answer, (0, classes - len(answer))), answer.max() * np.exp(lead))
-            rows.append(row / row.sum())
+            rows.append(row / max(np.exp(lead), 1))
         return rows

@@ -28,7 +28,7 @@ class Game:
         self.visible = model.visible(text.input)
         _check_size(sum(self.visible), MOST_CHARACTERS, "characters")
         limits = dict(zip(text.names, self.visible, strict=True))
-        self.words = tuple(word for word in text.words if word.start < limits[word.field])
+        self.words = tuple(text.words_within(self.visible).values())
         _check_size(len(self.words), MOST_WORDS, "words")
         # Many models refuse an empty text.
         self._nothing = model.unknown_word

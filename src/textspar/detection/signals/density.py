@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from textspar.detection.signals.base import Array, Reading, Signal
-from textspar.engine import Consult, Score, Search
+from textspar.engine import Consult, Engine, Score, Search, ask
+from textspar.errors import RunError
 from textspar.text import Input, Text, fields_of
 
 COMPONENTS = 100
@@ -24,9 +25,12 @@ class FeatureDensity(Signal):
         from sklearn.covariance import MinCovDet
         from sklearn.decomposition import KernelPCA
 
-        inputs = [text.input for text in corpus[:MOST_TEXTS]]
-        points = np.array(self._encoder()(inputs), np.float64)
-        classes = np.array([answer.argmax() for answer in self.model.scores(inputs)])
+        asked = Engine(self.model).run((text.input, ask(Score([text.input]))) for text in corpus[:MOST_TEXTS])
+        answers = dict(sorted((value, found[0].argmax()) for value, found in asked if isinstance(found, list)))
+        if len(answers) < 2 * TEXTS_A_COMPONENT:
+            raise RunError(f"rde needs more texts to learn from: the model answered {len(answers)}.")
+        points = np.array(self._encoder()(list(answers)), np.float64)
+        classes = np.array(list(answers.values()))
         enough = [label for label in np.unique(classes) if (classes == label).sum() >= 2 * TEXTS_A_COMPONENT]
         smallest = min((int((classes == label).sum()) for label in enough), default=len(points))
         gamma = 1 / (points.shape[1] * (points.var() or 1))
@@ -35,13 +39,13 @@ class FeatureDensity(Signal):
         self.state = {"points": points.astype(np.float32), "gamma": np.array([gamma])}
         # The centring of the kernel is affine, so the class means absorb what the projection leaves of it.
         axes = reduction.eigenvectors_ / np.sqrt(reduction.eigenvalues_.clip(min=1e-12))
-        self.state["axes"] = axes - axes.mean(axis=0)
+        self.state["axes"] = np.ascontiguousarray(axes - axes.mean(axis=0))
         reduced = np.array([self._reduce(point) for point in points])
         # A class that the model rarely gives is measured against all the texts.
         for name, members in {"any": reduced, **{str(label): reduced[classes == label] for label in enough}}.items():
             with warnings.catch_warnings(action="ignore"):
                 estimate = MinCovDet(support_fraction=0.75, random_state=seed).fit(members)
-            self.state |= {f"mean {name}": estimate.location_, f"precision {name}": estimate.precision_}
+            self.state |= {f"mean {name}": estimate.location_, f"precision {name}": estimate.precision_.copy()}
 
     def read(self, text: Text, learned_from: Text | None = None) -> Search[Reading]:
         (answer,) = yield Score([text.input])

@@ -12,7 +12,7 @@ from textspar.engine import Score, Search
 from textspar.explaining.shapley import fewest_queries, shapley_values
 from textspar.lexicon import wordnet
 from textspar.lexicon.vectors import word_vectors
-from textspar.text import Text, match_case
+from textspar.text import Text, Word, match_case
 
 # How many of a text's largest and smallest values a classifier sees.
 EXTREMES = 16
@@ -20,6 +20,8 @@ SUSPECTS = 3
 # FGWS replaces words rarer than this share of the vocabulary, with a synonym or one of the nearest words.
 RARE_PERCENTILE = 90
 NEIGHBOURS = 8
+# Asking about every word takes time that grows with the square of the length.
+MOST_WORDS, MOST_CHARACTERS = 5000, 100_000
 
 
 class Confidence(Signal):
@@ -63,7 +65,7 @@ class DeletionReactions(Signal):
     """WDR: the predicted class's lead with each word in turn made unknown. Negative means that it flips."""
 
     def read(self, text: Text, learned_from: Text | None = None) -> Search[Reading]:
-        words = list(self.words(text).values())
+        words = _few_enough(self, text)
         margins = yield from self.margins(text, [[word.becomes(self.model.unknown_word)] for word in words])
         order = np.argsort(margins[1:], kind="stable")
         rising = margins[1:][order] if words else margins
@@ -75,7 +77,7 @@ class ShapSignature(Signal):
     """The words' Shapley values for the predicted class. Sorted, so that texts of any length compare."""
 
     def read(self, text: Text, learned_from: Text | None = None) -> Search[Reading]:
-        count = len(self.words(text))
+        count = len(_few_enough(self, text))
         found = yield from shapley_values(text, self.model, queries=max(fewest_queries(count), min(4 * count, 96)))
         values = found.values[:, found.probabilities.argmax()]
         order = np.argsort(-values, kind="stable")
@@ -84,3 +86,10 @@ class ShapSignature(Signal):
         margin = (yield from self.margins(text))[0]
         features = [*leading(towards, EXTREMES, 0), *leading(against, EXTREMES, 0), *totals, margin - values.sum()]
         return Reading(features, [found.words[index] for index in order[:SUSPECTS]])
+
+
+def _few_enough(signal: Signal, text: Text) -> list[Word]:
+    words = list(signal.words(text).values())
+    if len(words) > MOST_WORDS or sum(signal.model.visible(text.input)) > MOST_CHARACTERS:
+        raise ValueError(f"this method reads at most {MOST_WORDS:,} words and {MOST_CHARACTERS:,} characters")
+    return words
