@@ -40,9 +40,8 @@ def main(folder, verdicts=None):
         kept[rows[int(number)]["attack"]] += answers == ["yes"] * 3
     for attack, count in read.items():
         low, high = interval(kept[attack], count)
-        print(
-            f"| `{attack}` | {kept[attack]} of {count} | {kept[attack] / count:.0%} ({low * 100:.0f} to {high * 100:.0f}) |"
-        )
+        share = f"{kept[attack] / count:.0%} ({low * 100:.0f} to {high * 100:.0f})"
+        print(f"| `{attack}` | {kept[attack]} of {count} | {share} |")
 
 
 if __name__ == "__main__":

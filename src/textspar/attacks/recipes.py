@@ -119,7 +119,7 @@ SYNONYMS = Threat(
         synonyms.keeps_article,
         word_swaps.not_antonym,
     ),
-    constraints=(ReadsRight(0.28),),
+    constraints=(ReadsRight(0.36),),
     edits_stopwords=True,
 )
 
