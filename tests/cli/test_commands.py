@@ -12,8 +12,12 @@ from textspar.cli import main
 
 MODEL = """
 import os
+import signal
 from pathlib import Path
 from toys import WordModel
+
+# A process started in the background inherits an ignored Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def predict(texts):
     print("a chatty model")
